@@ -1,0 +1,1 @@
+export const abiVersion: i32 = 1;

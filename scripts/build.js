@@ -1,0 +1,18 @@
+// Builds dist/: the library, the command line and the worker. Each dynamic import becomes a chunk of its own.
+import { rmSync } from "node:fs";
+import { build } from "esbuild";
+import { buildKernels } from "./kernels.js";
+
+await buildKernels();
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { index: "src/node/index.ts", cli: "src/cli/main.ts", worker: "src/node/worker.ts" },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+});

@@ -1,0 +1,30 @@
+/** Where bytes come from: a path (`-` is standard input), a URL, a `File`, bytes, or a stream of them. */
+export type Source = string | URL | Blob | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Where bytes go: a path, or a stream. */
+export type Target = string | WritableStream<Uint8Array>;
+
+export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** An opened source. */
+export interface Input {
+  /** What errors call it. */
+  name: string;
+  /** In bytes, where it is known. */
+  size?: number;
+  /** The bytes as they are stored. Can be read once. */
+  chunks: AsyncIterable<Uint8Array>;
+  /** The bytes from `start` up to `end`, where the source allows that. */
+  slice?(start: number, end: number): Promise<Uint8Array>;
+}
+
+/** The part of a platform that moves bytes. Failures are `KbvecError`s that name the file. */
+export interface Files {
+  open(source: Source, signal?: AbortSignal): Promise<Input>;
+  /** The sorted paths of a folder's entries, or undefined where the source is not a folder. */
+  list(source: Source): Promise<string[] | undefined>;
+  /** A path gets all of the bytes or keeps what it had. */
+  write(target: Target, chunks: Chunks): Promise<void>;
+  /** Removes a file, if it is there. */
+  remove(path: string): Promise<void>;
+}

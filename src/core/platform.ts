@@ -1,0 +1,18 @@
+import type { Files } from "./io.js";
+
+/** A started worker, as the thread that started it sees it. */
+export interface WorkerHandle {
+  post(message: unknown): void;
+  /** `onFailure` is called if the worker cannot start, throws outside a task, or dies. */
+  listen(onMessage: (message: unknown) => void, onFailure: (error: Error) => void): void;
+  stop(): void;
+}
+
+/** All that differs between Node and a browser. The layers below are handed one. */
+export interface Platform extends Files {
+  readonly cores: number;
+  /** Starts a worker that serves tasks. Absent where memory cannot be shared. */
+  spawn?(): WorkerHandle;
+  /** Lets the event loop turn once, so that signals and messages arrive. */
+  pause(): Promise<void>;
+}
