@@ -38,6 +38,14 @@ export interface TensorFile {
   tensors: Record<string, Tensor>;
 }
 
+/** Tensors by name, which may still be on disk. */
+export interface TensorSource {
+  /** What errors call it. */
+  readonly name: string;
+  readonly names: string[];
+  tensor(name: string): Promise<Tensor>;
+}
+
 type Crc32 = (bytes: Uint8Array) => number;
 
 /** A platform may bring a native CRC-32. */
@@ -91,7 +99,7 @@ export async function writeTensorFile(files: ChecksumFiles, target: Target, file
 }
 
 /** An opened file. Every read is checked, and returns an array that the caller owns. */
-export class TensorReader {
+export class TensorReader implements TensorSource {
   /** Whole tensors that were read to check them, kept for their first reader. */
   readonly #checked = new Map<string, ArrayBuffer>();
 
@@ -226,7 +234,7 @@ export function labelTensors(prefix: string, labels: Labels): Record<string, Ten
 }
 
 /** The labels that `labelTensors` stored under this prefix. */
-export async function readLabels(file: TensorReader, prefix: string): Promise<Labels> {
+export async function readLabels(file: TensorSource, prefix: string): Promise<Labels> {
   const packed: Record<string, TensorData> = {};
   for (const name of file.names) {
     const field = name.slice(prefix.length + 1);

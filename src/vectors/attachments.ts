@@ -1,0 +1,43 @@
+import { InputError } from "../core/errors.js";
+import type { Tensor, TensorSource } from "../formats/tensor-file.js";
+
+/** Tensors that are saved with the vectors, such as an anchor dictionary. A stored one is read when first asked for. */
+export class Attachments implements TensorSource {
+  readonly #tensors = new Map<string, Tensor | Promise<Tensor> | (() => Promise<Tensor>)>();
+
+  constructor(readonly name = "the vectors") {}
+
+  static storedIn(file: TensorSource, names: string[]): Attachments {
+    const attachments = new Attachments(file.name);
+    for (const name of names) attachments.#tensors.set(name, () => file.tensor(name));
+    return attachments;
+  }
+
+  get names(): string[] {
+    return [...this.#tensors.keys()];
+  }
+
+  has(name: string): boolean {
+    return this.#tensors.has(name);
+  }
+
+  /** Adds or replaces tensors. Give their names a prefix of their own, such as `anchors.`. */
+  add(tensors: Record<string, Tensor>): this {
+    for (const [name, tensor] of Object.entries(tensors)) this.#tensors.set(name, tensor);
+    return this;
+  }
+
+  async tensor(name: string): Promise<Tensor> {
+    const held = this.#tensors.get(name);
+    if (!held) throw new InputError(`there is no tensor "${name}".`, { file: this.name });
+    const tensor = typeof held === "function" ? held() : held;
+    this.#tensors.set(name, tensor);
+    return tensor;
+  }
+
+  async all(): Promise<Record<string, Tensor>> {
+    const tensors: Record<string, Tensor> = {};
+    for (const name of this.names) tensors[name] = await this.tensor(name);
+    return tensors;
+  }
+}
