@@ -1,0 +1,31 @@
+// The two files that the TensorFlow Embedding Projector loads. Both are tab-separated, with no quoting.
+import { MAX_DECIMAL_BYTES, writeDecimalLine } from "./decimal.js";
+import { type LabelledRows, rowBatches } from "./labelled-rows.js";
+
+/** Keeps text in one cell, and keeps a spreadsheet from running it, quoted or not. A signed number is harmless. */
+export function projectorCell(text: string): string {
+  const cell = text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
+  return /^["\s]*[-+=@]/.test(cell) && !/^[-+][\d.]+$/.test(cell) ? `'${cell}` : cell;
+}
+
+export function* projectorChunks(table: LabelledRows): Generator<Uint8Array> {
+  for (const batch of rowBatches(table)) {
+    const bytes = new Uint8Array(batch.length * table.dim * MAX_DECIMAL_BYTES);
+    const end = batch.reduce((at, index) => writeDecimalLine(table.row(index), "\t", bytes, at), 0);
+    yield bytes.subarray(0, end);
+  }
+}
+
+/** The projector takes a first line for a header only where it has several columns. */
+export function* projectorLabelChunks(table: LabelledRows): Generator<Uint8Array> {
+  const encoder = new TextEncoder();
+  const columns = Object.values(table.columns);
+  const line = (cells: string[]) => `${cells.join("\t")}\n`;
+  if (columns.length > 0) yield encoder.encode(line(["label", ...Object.keys(table.columns)]));
+  for (const batch of rowBatches(table)) {
+    const lines = batch.map((index) =>
+      line([table.labels[index], ...columns.map((column) => projectorCell(String(column[index])))]),
+    );
+    yield encoder.encode(lines.join(""));
+  }
+}

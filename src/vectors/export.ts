@@ -1,0 +1,141 @@
+import { InputError, OptionError } from "../core/errors.js";
+import type { Chunks, Files, Target } from "../core/io.js";
+import { checkChoice, type Progress } from "../core/options.js";
+import { type LabelledRows, respell } from "../formats/labelled-rows.js";
+import { npyChunks, npyLabelChunks } from "../formats/npy.js";
+import { projectorCell, projectorChunks, projectorLabelChunks } from "../formats/projector.js";
+import { word2vecChunks, word2vecLabel } from "../formats/word2vec-writer.js";
+import { commonestFirst, kindOf, rowOf, type Table } from "./table.js";
+
+interface Format {
+  chunks(rows: LabelledRows): Chunks | Promise<Chunks>;
+  /** How a label is written, where the format cannot hold every text. */
+  spell?(label: string): string;
+  /** The second file of a pair. */
+  labels?: { ending: string; chunks(rows: LabelledRows): Chunks };
+}
+
+const FORMATS = {
+  word2vec: { chunks: (rows) => word2vecChunks(rows, "text"), spell: word2vecLabel },
+  "word2vec-binary": { chunks: (rows) => word2vecChunks(rows, "binary"), spell: word2vecLabel },
+  npy: { chunks: npyChunks, labels: { ending: ".labels.json", chunks: npyLabelChunks } },
+  parquet: { chunks: async (rows) => (await import("../formats/parquet-writer.js")).parquetChunks(rows) },
+  projector: {
+    chunks: projectorChunks,
+    spell: projectorCell,
+    labels: { ending: ".labels.tsv", chunks: projectorLabelChunks },
+  },
+} satisfies Record<string, Format>;
+
+export type ExportFormat = keyof typeof FORMATS | "lean";
+export const EXPORT_FORMATS = [...Object.keys(FORMATS), "lean"] as ExportFormat[];
+
+export interface ExportOptions {
+  format: ExportFormat;
+  /** Where `npy` and `projector` put the labels. The default is beside the vectors: `out.labels.json` for `out.npy`. */
+  labels?: Target;
+  onProgress?(progress: Progress): void;
+  signal?: AbortSignal;
+}
+
+export interface ExportReport {
+  /** The paths that were written. */
+  files: string[];
+  vectors: number;
+  dim: number;
+  /** The labels that the format could not hold as they are. */
+  respelt: { label: string; as: string }[];
+}
+
+/** What export needs of a graph model. */
+export interface HasVectors {
+  vectors: Table;
+  save(target: Target, options: { lean: true }): Promise<void>;
+}
+
+function labelledRows(table: Table, { onProgress, signal }: ExportOptions): LabelledRows {
+  const { labels, counts, kinds, dim } = table;
+  const ids = commonestFirst(table);
+  const column = <Value>(valueOf: (id: number) => Value) => Array.from(ids, valueOf);
+  const named = ids.some((id) => labels.nameOf(id) !== undefined);
+  return {
+    dim,
+    labels: column((id) => labels.at(id)),
+    row(index) {
+      if (index % 4096 === 0) {
+        signal?.throwIfAborted();
+        onProgress?.({ stage: "exporting", fraction: index / ids.length });
+      }
+      return rowOf(table, ids[index]);
+    },
+    columns: {
+      ...(named && { name: column((id) => labels.nameOf(id) ?? labels.at(id)) }),
+      ...(kinds && { kind: column((id) => kindOf(table, id)) }),
+      ...(counts && { count: column((id) => counts[id]) }),
+    },
+  };
+}
+
+function labelsTarget(target: Target, { labels, format }: ExportOptions, ending: string): Target {
+  if (labels === target) throw new OptionError("The vectors and their labels need a file each.");
+  if (labels) return labels;
+  if (typeof target === "string" && target !== "-") return target.replace(/\.(npy|tsv)$/i, "") + ending;
+  throw new OptionError(`The ${format} format is two files. Give a path, or say where the labels go.`);
+}
+
+/** Writes the second file while the first is whole but still under its temporary name, so a failure leaves neither. */
+async function writePair(files: Files, first: [Target, Chunks], second: [Target, Chunks]) {
+  if (typeof first[0] === "string" && (await files.list(first[0]))) {
+    throw new InputError("this is a folder. Give the name of a file.", { file: first[0] });
+  }
+  let secondWritten = false;
+  async function* firstThenSecond() {
+    yield* first[1];
+    await files.write(...second);
+    secondWritten = true;
+  }
+  try {
+    await files.write(first[0], firstThenSecond());
+  } catch (error) {
+    if (secondWritten && typeof second[0] === "string") await files.remove(second[0]);
+    throw error;
+  }
+}
+
+/** Writes vectors, or a graph model's entities, for another tool to read. The commonest labels come first. */
+export async function exportVectors(
+  files: Files,
+  from: Table | HasVectors,
+  target: Target,
+  options: ExportOptions,
+): Promise<ExportReport> {
+  checkChoice("format", options?.format ?? "", EXPORT_FORMATS);
+  const table = "vectors" in from ? from.vectors : from;
+  const report = (targets: Target[], respelt: ExportReport["respelt"] = []) => ({
+    files: targets.filter((each) => typeof each === "string"),
+    vectors: table.labels.size,
+    dim: table.dim,
+    respelt,
+  });
+  const format: Format | undefined = options.format === "lean" ? undefined : FORMATS[options.format];
+  if (options.labels && !format?.labels) {
+    throw new OptionError(`The ${options.format} format keeps its labels with the vectors, in one file.`);
+  }
+  if (!format) {
+    if (!("vectors" in from)) throw new OptionError("Only a graph model can be exported lean: vectors hold no facts.");
+    await from.save(target, { lean: true });
+    return report([target]);
+  }
+
+  const exact = labelledRows(table, options);
+  const rows = { ...exact, labels: format.spell ? respell(exact.labels, format.spell) : exact.labels };
+  const respelt = exact.labels.flatMap((label, at) => (label === rows.labels[at] ? [] : { label, as: rows.labels[at] }));
+  const chunks = await format.chunks(rows);
+  if (!format.labels) {
+    await files.write(target, chunks);
+    return report([target], respelt);
+  }
+  const second = labelsTarget(target, options, format.labels.ending);
+  await writePair(files, [target, chunks], [second, format.labels.chunks(rows)]);
+  return report([target, second], respelt);
+}
