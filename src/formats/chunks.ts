@@ -1,0 +1,43 @@
+export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1) return chunks[0];
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}
+
+/** Reads ahead until the items' sizes reach `wanted`. `all` yields every item, those seen included. */
+export async function peek<Item>(
+  items: AsyncIterable<Item>,
+  wanted: number,
+  sizeOf: (item: Item) => number,
+): Promise<{ seen: Item[]; all: AsyncIterable<Item> }> {
+  const iterator = items[Symbol.asyncIterator]();
+  const seen: Item[] = [];
+  for (let size = 0; size < wanted;) {
+    const next = await iterator.next();
+    if (next.done) break;
+    seen.push(next.value);
+    size += sizeOf(next.value);
+  }
+  const waiting = [...seen].reverse();
+  const rest: AsyncIterator<Item> = {
+    next: async () => (waiting.length > 0 ? { value: waiting.pop()! } : iterator.next()),
+    return: async () => (await iterator.return?.()) ?? { done: true, value: undefined },
+  };
+  return { seen, all: { [Symbol.asyncIterator]: () => rest } };
+}
+
+/** The first `count` bytes (fewer, if there are no more), and all the chunks from the start. */
+export async function peekBytes(chunks: AsyncIterable<Uint8Array>, count: number) {
+  const { seen, all } = await peek(chunks, count, (chunk) => chunk.length);
+  return { start: concatBytes(seen).subarray(0, count), all };
+}
+
+/** Closes the file behind items that will not be read to their end. */
+export async function abandon(items: AsyncIterable<unknown>): Promise<void> {
+  await items[Symbol.asyncIterator]().return?.();
+}

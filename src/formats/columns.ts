@@ -1,0 +1,140 @@
+import { InputError, OptionError } from "../core/errors.js";
+import type { Row } from "./delimited.js";
+import { commonest } from "./dialect.js";
+
+/** The head, relation and tail columns, and perhaps that of truth: names in the header, or numbers from 1. */
+export type Columns = readonly (string | number)[];
+
+/** Where a table keeps each role, counting from 0. */
+export interface Layout {
+  head: number;
+  relation: number;
+  tail: number;
+  /** The column that may mark rows true or false, or −1. */
+  truth: number;
+  /** Whether that column is known to hold truth, and not only in the place for it. */
+  truthNamed: boolean;
+  /** A row with more cells than this was split wrongly. */
+  width: number;
+}
+
+const HEADS = ["head", "subject", "source"];
+const RELATIONS = ["relation", "predicate", "property"];
+const TAILS = ["tail", "object", "target"];
+const TRUTHS = ["truth", "true", "is_true", "correct", "is_correct"];
+
+/** A header's cell without what people add to a role: `# Head entity`, `tail_label` and `?object` are roles. */
+const roleOf = (cell: string) => cell.toLowerCase().replace(/^[#?] ?|[ _-]?(entity|label|name|id|type)$/g, "");
+
+/** A cheap test that a row may be a header, on the cell that would hold its relation. */
+export const ROLE_START = new RegExp(`^[#?]? ?(${[...HEADS, ...RELATIONS, ...TAILS].join("|")})`, "i");
+
+const MARKS = new Map([
+  ...["1", "+1", "1.0", "true", "yes"].map((mark) => [mark, true] as const),
+  ...["0", "-1", "−1", "0.0", "-1.0", "false", "no"].map((mark) => [mark, false] as const),
+]);
+
+/** What a cell says of its row's truth, if it is a mark at all. */
+export const markOf = (cell = ""): boolean | undefined => MARKS.get(cell) ?? MARKS.get(cell.toLowerCase());
+
+const isNumber = (column: string | number) => typeof column === "number" || /^\d+$/.test(column);
+
+export function checkColumns(columns: Columns | undefined): void {
+  if (columns === undefined) return;
+  const sound = (column: string | number) =>
+    isNumber(column)
+      ? Number.isInteger(Number(column)) && Number(column) >= 1
+      : typeof column === "string" && column !== "";
+  const counted = Array.isArray(columns) && (columns.length === 3 || columns.length === 4);
+  if (counted && columns.every(sound) && new Set(columns.map(String)).size === columns.length) return;
+  throw new OptionError(
+    `columns must be three different names or numbers from 1 (head, relation, tail), and may add a fourth for truth, not "${columns}".`,
+  );
+}
+
+function findRoles(cells: string[]): number[] | undefined {
+  const exact = cells.map((cell) => cell.toLowerCase());
+  const loose = cells.map(roleOf);
+  const find = (names: string[]) => {
+    const found = names.map((name) => (exact.includes(name) ? exact.indexOf(name) : loose.indexOf(name)));
+    return found.find((at) => at >= 0) ?? -1;
+  };
+  // `subject, predicate, object, source` has two words for the head: the one whose partner is there wins.
+  const pairs = HEADS.map((head, at) => [find([head]), find([TAILS[at]])]);
+  const [head, tail] = pairs.find((pair) => !pair.includes(-1)) ?? [find(HEADS), find(TAILS)];
+  const roles = [head, find(RELATIONS), tail];
+  return roles.includes(-1) ? undefined : roles;
+}
+
+function layoutOf([head, relation, tail, truth]: number[], width: number, header: string[] = []): Layout {
+  const roles = [head, relation, tail];
+  const free = (at: number) => !roles.includes(at);
+  const named = truth ?? header.findIndex((cell, at) => free(at) && TRUTHS.includes(cell.toLowerCase()));
+  const labelled = header.findIndex((cell, at) => free(at) && /^(label|valid|y)$/i.test(cell));
+  const fourth = Math.max(...roles) + 1;
+  return {
+    head,
+    relation,
+    tail,
+    truth: [named, labelled, fourth].find((at) => at >= 0)!,
+    truthNamed: named >= 0,
+    width,
+  };
+}
+
+/** The layout that a row gives, if it is a header. */
+export function headerLayout(cells: string[], columns?: Columns): Layout | undefined {
+  if (!columns) {
+    const roles = findRoles(cells);
+    return roles && layoutOf(roles, cells.length, cells);
+  }
+  if (columns.every(isNumber) && !findRoles(cells)) return undefined;
+  const names = cells.map((cell) => cell.toLowerCase());
+  const roles = columns.map((column) =>
+    isNumber(column) ? Number(column) - 1 : names.indexOf(String(column).trim().normalize().toLowerCase()),
+  );
+  return roles.includes(-1) ? undefined : layoutOf(roles, Infinity, cells);
+}
+
+/** Whether the first column numbers the rows from 0, as pandas writes it, or from 1, as R does. */
+function isIndexed(rows: Row[]): boolean {
+  const from = Number(rows[0]?.cells[0]);
+  const counts = rows.every(({ cells }, at) => cells.length > 3 && cells[0] === String(from + at));
+  const marked = rows.every(({ cells }) => cells.length === 4 && markOf(cells[3]) !== undefined);
+  return rows.length > 1 && (from === 0 || from === 1) && counts && !marked;
+}
+
+/** The layout of a table that starts with these rows, and the line of its header (0 if it has none). */
+export function findLayout(file: string, sample: Row[], columns?: Columns): { layout: Layout; headerLine: number } {
+  for (const [at, { cells, line }] of sample.entries()) {
+    const layout = headerLayout(cells, columns);
+    if (!layout) continue;
+    // R leaves the column of row numbers out of the header.
+    const rows = sample.slice(at + 1);
+    const shifted =
+      isIndexed(rows) &&
+      rows.every((row) => row.cells.length === cells.length + 1) &&
+      !columns &&
+      cells[0] !== "" &&
+      layout.width === 3;
+    return { layout: shifted ? headerLayout(["", ...cells])! : layout, headerLine: line };
+  }
+  if (columns && !columns.every(isNumber) && sample.length > 0) {
+    const reason = `no header names the columns ${columns.join(", ")}. The first row has ${sample[0].cells.join(", ").slice(0, 200)}.`;
+    throw new InputError(reason, { file, line: sample[0].line });
+  }
+  if (columns)
+    return {
+      layout: layoutOf(
+        columns.map((column) => Number(column) - 1),
+        Infinity,
+      ),
+      headerLine: 0,
+    };
+
+  const width = commonest(sample.map(({ cells }) => cells.length).filter((length) => length >= 3)).value || 3;
+  const unnamedHeader = sample[0]?.cells[0] === "" && isIndexed(sample.slice(1));
+  let first = unnamedHeader || isIndexed(sample) ? 1 : 0;
+  while (first + 3 < width && sample.every(({ cells }) => !cells[first])) first++;
+  return { layout: layoutOf([first, first + 1, first + 2], width), headerLine: unnamedHeader ? sample[0].line : 0 };
+}

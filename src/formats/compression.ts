@@ -1,0 +1,70 @@
+import { InputError, KbvecError } from "../core/errors.js";
+import type { Input } from "../core/io.js";
+import { streamChunks } from "../core/sources.js";
+import { abandon, peekBytes } from "./chunks.js";
+
+type Bytes = AsyncIterable<Uint8Array>;
+
+async function* gunzip(chunks: Bytes): Bytes {
+  const { readable, writable } = new DecompressionStream("gzip");
+  const writer = writable.getWriter();
+  // Node's stream takes input without limit, so each chunk waits until the one before it has been inflated.
+  const feeding = (async () => {
+    for await (const chunk of chunks) await writer.write(chunk as Uint8Array<ArrayBuffer>);
+    await writer.close();
+  })().catch((error) => writer.abort(error).catch(() => {}));
+  yield* streamChunks(readable);
+  await feeding;
+}
+
+async function* unzstd(chunks: Bytes): Bytes {
+  const { Decompress } = await import("fzstd");
+  const blocks: Uint8Array[] = [];
+  const decoder = new Decompress((block) => blocks.push(block));
+  for await (const chunk of chunks) {
+    decoder.push(chunk);
+    yield* blocks.splice(0);
+  }
+  decoder.push(new Uint8Array(0), true);
+  yield* blocks;
+}
+
+/** Each is told by its first bytes, written in hexadecimal. */
+const CODECS: { name: string; magic: RegExp; decode?: (chunks: Bytes) => Bytes }[] = [
+  { name: "gzip", magic: /^1f(8b|$)/, decode: gunzip },
+  { name: "zstd", magic: /^(28b52ffd|5.2a4d18)/, decode: unzstd },
+  { name: "xz", magic: /^fd377a585a00/ },
+  { name: "7z", magic: /^377abcaf271c/ },
+  { name: "zip", magic: /^504b0304/ },
+];
+
+/** The input's bytes, decompressed if they are gzip, bzip2 or zstd. A cut or damaged file is an error. */
+export async function* readBytes({ name: file, chunks }: Input): AsyncGenerator<Uint8Array> {
+  const { start, all } = await peekBytes(chunks, 10);
+  const hex = Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const codec = CODECS.find(({ magic }) => magic.test(hex));
+  if (!codec) return yield* all;
+  if (!codec.decode) {
+    await abandon(all);
+    const spreadsheet = codec.name === "zip" ? ", or if it is a spreadsheet save it as CSV" : "";
+    throw new InputError(`${codec.name} files are not read. Unpack it first${spreadsheet}.`, { file });
+  }
+
+  // Whatever the source throws, such as an abort, is no fault of the compressed data.
+  let sourceFailure: unknown;
+  async function* watched() {
+    try {
+      yield* all;
+    } catch (error) {
+      throw (sourceFailure = error);
+    }
+  }
+  try {
+    yield* codec.decode(watched());
+  } catch (error) {
+    if (sourceFailure || error instanceof KbvecError) throw sourceFailure ?? error;
+    const { message } = error as Error;
+    const fault = /unexpected (end|EOF)|truncated/i.test(message) ? "ends early" : `is damaged (${message})`;
+    throw new InputError(`the ${codec.name} file ${fault}. Download or compress it again.`, { file });
+  }
+}

@@ -1,0 +1,22 @@
+export const GRAPH_FORMATS = ["delimited", "jsonl", "json", "parquet", "ntriples", "nquads", "turtle", "trig"] as const;
+export type GraphFormat = (typeof GRAPH_FORMATS)[number];
+
+const ENDINGS: Record<GraphFormat, string[]> = {
+  delimited: ["tsv", "csv", "tab"],
+  jsonl: ["jsonl", "ndjson"],
+  json: ["json"],
+  parquet: ["parquet"],
+  ntriples: ["nt"],
+  nquads: ["nq", "tql"],
+  turtle: ["ttl"],
+  trig: ["trig"],
+};
+
+/** A file's name without the ending that compression gave it. */
+export const uncompressedName = (name: string): string => name.replace(/\.(gz|gzip|bz2|zst|zstd)$/i, "");
+
+/** The format that a file's name gives, as `facts.nt.bz2` does. */
+export function formatOfName(name: string): GraphFormat | undefined {
+  const ending = /\.(\w+)$/.exec(uncompressedName(name))?.[1].toLowerCase() ?? "";
+  return GRAPH_FORMATS.find((format) => ENDINGS[format].includes(ending));
+}

@@ -1,0 +1,78 @@
+import { OptionError } from "../core/errors.js";
+import type { Labels } from "../core/labels.js";
+import { checkInteger } from "../core/options.js";
+import { countUses, selectFacts, type Facts, type Graph } from "./graph.js";
+
+/** Relations are chosen first. Then the training facts that remain are counted once, and rare labels dropped. */
+export interface FilterOptions {
+  /** Drop entities that are in fewer facts than this. */
+  minEntityFacts?: number;
+  /** Drop relations that are in fewer facts than this. */
+  minRelationFacts?: number;
+  /** Keep only these relations. */
+  keepRelations?: readonly string[];
+  dropRelations?: readonly string[];
+}
+
+export function checkFilters(options: FilterOptions): void {
+  checkInteger("minEntityFacts", options.minEntityFacts, 0);
+  checkInteger("minRelationFacts", options.minRelationFacts, 0);
+  for (const name of ["keepRelations", "dropRelations"] as const) {
+    if (!Array.isArray(options[name] ?? [])) throw new OptionError(`${name} must be an array of relations.`);
+  }
+}
+
+function mapSplits(graph: Graph, change: (facts: Facts) => Facts): Graph {
+  const { facts, valid, test } = graph;
+  return {
+    ...graph,
+    facts: change(facts),
+    ...(valid && { valid: change(valid) }),
+    ...(test && { test: change(test) }),
+  };
+}
+
+function keepFacts(graph: Graph, keep: (head: number, relation: number, tail: number) => boolean): Graph {
+  return mapSplits(graph, (facts) =>
+    selectFacts(facts, (index) => keep(facts[3 * index], facts[3 * index + 1], facts[3 * index + 2])),
+  );
+}
+
+/** Gives new ids by first appearance, and then the labels that got one. */
+function renumbering(labels: Labels) {
+  const ids = new Int32Array(labels.size).fill(-1);
+  const order: number[] = [];
+  return {
+    idOf: (old: number) => (ids[old] < 0 ? (ids[old] = order.push(old) - 1) : ids[old]),
+    labels: () => labels.select(order),
+  };
+}
+
+/** The graph with only the labels that its facts use, numbered by first appearance. */
+export function dropUnusedLabels(graph: Graph): Graph {
+  const entities = renumbering(graph.entities);
+  const relations = renumbering(graph.relations);
+  const renumbered = mapSplits(graph, (facts) => facts.map((id, at) => (at % 3 === 1 ? relations : entities).idOf(id)));
+  return { ...renumbered, entities: entities.labels(), relations: relations.labels() };
+}
+
+/** The graph less the facts that the filters drop, in every split: the graph itself, if no filter is set. */
+export function filterGraph(graph: Graph, options: FilterOptions): Graph {
+  const { minEntityFacts = 0, minRelationFacts = 0, keepRelations, dropRelations } = options;
+  let kept = graph;
+  if (keepRelations || dropRelations) {
+    const wanted = new Uint8Array(graph.relations.size).fill(keepRelations ? 0 : 1);
+    for (const relation of keepRelations ?? []) wanted[graph.relations.resolve(relation, "relation")] = 1;
+    for (const relation of dropRelations ?? []) wanted[graph.relations.resolve(relation, "relation")] = 0;
+    kept = keepFacts(kept, (_, relation) => wanted[relation] === 1);
+  }
+  if (minEntityFacts > 0 || minRelationFacts > 0) {
+    const { entities, relations } = countUses(kept.facts, graph.entities.size, graph.relations.size);
+    kept = keepFacts(
+      kept,
+      (head, relation, tail) =>
+        Math.min(entities[head], entities[tail]) >= minEntityFacts && relations[relation] >= minRelationFacts,
+    );
+  }
+  return kept === graph ? graph : dropUnusedLabels(kept);
+}
