@@ -13,6 +13,8 @@ export interface Platform extends Files {
   readonly cores: number;
   /** Starts a worker that serves tasks. Absent where memory cannot be shared. */
   spawn?(): WorkerHandle;
+  /** A faster CRC-32 than the portable one, where the platform has it. */
+  crc32?(bytes: Uint8Array): number;
   /** Lets the event loop turn once, so that signals and messages arrive. */
   pause(): Promise<void>;
 }

@@ -14,13 +14,11 @@ export function* parquetChunks(table: LabelledRows): Generator<Uint8Array> {
   const columns = Object.entries({ label: table.labels, ...table.columns });
   const schema: SchemaElement[] = [
     { name: "root", num_children: columns.length + 1 },
-    ...columns.map(
-      ([name, values]): SchemaElement => ({
-        name,
-        repetition_type: "REQUIRED",
-        ...(typeof values[0] === "number" ? { type: "DOUBLE" } : { type: "BYTE_ARRAY", converted_type: "UTF8" }),
-      }),
-    ),
+    ...columns.map(([name, values]): SchemaElement => ({
+      name,
+      repetition_type: "REQUIRED",
+      ...(typeof values[0] === "number" ? { type: "DOUBLE" } : { type: "BYTE_ARRAY", converted_type: "UTF8" }),
+    })),
     ...VECTOR_SCHEMA,
   ];
   const writer = new ByteWriter();

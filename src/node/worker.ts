@@ -1,1 +1,8 @@
-export type {} from "./index.js";
+import { parentPort } from "node:worker_threads";
+import { tasks as indexing } from "../indexing/tasks.js";
+import { serveTasks } from "../kernels/serve.js";
+import { tasks as vectors } from "../vectors/tasks.js";
+
+const answer = serveTasks([...indexing, ...vectors]);
+const port = parentPort!;
+port.on("message", async (request) => port.postMessage(await answer(request)));

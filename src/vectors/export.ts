@@ -129,7 +129,9 @@ export async function exportVectors(
 
   const exact = labelledRows(table, options);
   const rows = { ...exact, labels: format.spell ? respell(exact.labels, format.spell) : exact.labels };
-  const respelt = exact.labels.flatMap((label, at) => (label === rows.labels[at] ? [] : { label, as: rows.labels[at] }));
+  const respelt = exact.labels.flatMap((label, at) =>
+    label === rows.labels[at] ? [] : { label, as: rows.labels[at] },
+  );
   const chunks = await format.chunks(rows);
   if (!format.labels) {
     await files.write(target, chunks);

@@ -1,0 +1,2 @@
+// Kernels of random vector accumulation.
+export {};

@@ -1,0 +1,2 @@
+// Kernels of queries on vectors.
+export {};

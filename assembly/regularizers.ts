@@ -1,0 +1,51 @@
+import {
+  GROUP_BYTES,
+  LANE_BYTES,
+  PANEL_BYTES,
+  add,
+  counting,
+  greaterWords,
+  keep,
+  loadLane,
+  mul,
+  root,
+  shiftLeft,
+  splat,
+  splatWord,
+  storeLane,
+} from "./lanes";
+import { noise } from "./noise";
+
+/**
+ * Zeroes each value with the given chance, and scales up the rest. The key decides which, so the same call on the
+ * gradients is the backward pass.
+ */
+export function dropOut(values: usize, bytes: usize, chance: f32, key: i32): void {
+  const threshold = splatWord(i32((f64(chance) - 0.5) * 4294967296));
+  const scale = splat(1 / (1 - chance));
+  for (let first: usize = 0; first < GROUP_BYTES; first += LANE_BYTES) {
+    for (let at = first; at < bytes; at += PANEL_BYTES) {
+      // Each half of a word decides one value.
+      const bits = noise(key, counting(i32(at / 4)));
+      const near = values + at;
+      const far = near + GROUP_BYTES;
+      storeLane(near, keep(mul(loadLane(near), scale), greaterWords(bits, threshold)));
+      storeLane(far, keep(mul(loadLane(far), scale), greaterWords(shiftLeft(bits, 16), threshold)));
+    }
+  }
+}
+
+/** Adds the gradient of N3, weight · Σ|z|³ over each row's complex numbers. */
+export function addCubicPenalty(rows: usize, count: usize, rowBytes: usize, weight: f32, gradients: usize): void {
+  const half = rowBytes / 2;
+  const scale = splat(3 * weight);
+  for (let row: usize = 0; row < count * rowBytes; row += rowBytes) {
+    for (let re = row, im = row + half; re < row + half; re += LANE_BYTES, im += LANE_BYTES) {
+      const a = loadLane(rows + re);
+      const b = loadLane(rows + im);
+      const pull = mul(scale, root(add(mul(a, a), mul(b, b))));
+      storeLane(gradients + re, add(loadLane(gradients + re), mul(pull, a)));
+      storeLane(gradients + im, add(loadLane(gradients + im), mul(pull, b)));
+    }
+  }
+}

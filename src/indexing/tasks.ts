@@ -1,0 +1,4 @@
+import type { AnyTask } from "../kernels/thread.js";
+
+/** What workers can be asked to run for this layer. */
+export const tasks: AnyTask[] = [];
