@@ -1,4 +1,34 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { KbvecError, OptionError } from "../core/errors.js";
+import { registerCommands } from "./commands/index.js";
+import { notice, printable } from "./output.js";
 
-await new Command("kbvec").parseAsync();
+const BAD_INPUT = 1;
+const BAD_USAGE = 2;
+
+/** Says what went wrong, and returns the exit status. */
+function report(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+  if (process.env.KBVEC_DEBUG) console.error(error);
+  const message = printable(error instanceof Error ? error.message : String(error));
+  if (error instanceof KbvecError) notice(message);
+  else if (error instanceof RangeError && /allocation failed/i.test(message))
+    notice("There is not enough memory for this job.");
+  else notice(`Unexpected error: ${message}. Set KBVEC_DEBUG=1 to see where it arose.`);
+  return error instanceof OptionError ? BAD_USAGE : BAD_INPUT;
+}
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") notice(`Cannot write to standard output: ${error.message}.`);
+  process.exit(error.code === "EPIPE" ? 0 : BAD_INPUT);
+});
+// Losing the notices must not lose the work.
+process.stderr.on("error", () => {});
+
+const program = new Command("kbvec").description(manifest.description).version(manifest.version).exitOverride();
+registerCommands(program);
+await program.parseAsync().catch((error) => (process.exitCode = report(error)));

@@ -1,0 +1,38 @@
+// Options that mean the same in every command. Ranges are the library's to check.
+import { readFile } from "node:fs/promises";
+import { type Command, InvalidArgumentError } from "commander";
+import { InputError } from "../core/errors.js";
+import type { RunOptions } from "../core/options.js";
+
+export interface CommonFlags {
+  json?: boolean;
+  seed?: number;
+  threads?: number;
+  kernels?: string;
+}
+
+/** Reads an option's number, as in `0.5`, `1e9` or `1_000`. */
+export function number(text: string): number {
+  const value = text.trim() === "" ? NaN : Number(text.replaceAll(/(?<=\d)_(?=\d)/g, ""));
+  if (Number.isNaN(value)) throw new InvalidArgumentError("It must be a number, such as 10 or 0.5.");
+  return value;
+}
+
+/** Adds --json, --seed, --threads and --kernels, and an example to the help. */
+export function addCommonOptions(command: Command, example: string): Command {
+  return command
+    .option("--json", "print one JSON value")
+    .option("--seed <n>", "seed of every random choice (default: 0)", number)
+    .option("--threads <n>", "threads to work on (default: one a core)", number)
+    .option("--kernels <build>", "simd, scalar, or a .wasm file of your own (default: simd)")
+    .addHelpText("after", `\nExample:\n  ${example}`);
+}
+
+/** The library's form of the common flags. */
+export async function runOptions({ seed, threads, kernels }: CommonFlags): Promise<RunOptions & { seed?: number }> {
+  if (kernels === undefined || kernels === "simd" || kernels === "scalar") return { seed, threads, kernels };
+  const bytes = await readFile(kernels).catch(() => {
+    throw new InputError("cannot be read. --kernels takes simd, scalar or a .wasm file.", { file: kernels });
+  });
+  return { seed, threads, kernels: bytes };
+}

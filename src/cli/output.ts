@@ -1,0 +1,40 @@
+// Results go to standard output, and notices to standard error.
+
+type Cell = string | number | boolean | undefined;
+
+/** Labels are users' text: control characters in them must not drive the terminal, or break a row. */
+export function printable(text: string): string {
+  return text.replaceAll(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+export function notice(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, undefined, 2));
+}
+
+/** 1234567 as "1,234,567". `toLocaleString` would load locale data at every start. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replaceAll(/\B(?=(\d{3})+$)/g, ",");
+}
+
+function formatCell(cell: Cell): string {
+  if (typeof cell !== "number") return printable(String(cell ?? ""));
+  if (Number.isInteger(cell)) return String(cell);
+  return Math.abs(cell) < 1e-3 ? cell.toExponential(2) : cell.toFixed(4);
+}
+
+/** Aligned columns in a terminal, and tab-separated ones in a pipe. */
+export function printTable(header: readonly string[], rows: Iterable<readonly Cell[]>): void {
+  const lines = [header, ...Array.from(rows, (row) => row.map(formatCell))];
+  if (!process.stdout.isTTY) return print(lines.map((line) => line.join("\t")).join("\n"));
+  const widths = header.map((_, column) => lines.reduce((most, line) => Math.max(most, line[column]?.length ?? 0), 0));
+  const align = (line: readonly string[]) => line.map((cell, column) => cell.padEnd(widths[column])).join("  ");
+  print(lines.map((line) => align(line).trimEnd()).join("\n"));
+}
