@@ -111,6 +111,11 @@ export class Labels {
     return this.#namesOf(id)[0] || undefined;
   }
 
+  hasDisplayNames(): boolean {
+    for (let id = 0; this.named && id < this.size; id++) if (this.nameOf(id)) return true;
+    return false;
+  }
+
   /** Gives a label a display name, and aliases that find it but are never shown. What is left out stays. */
   setName(id: number, name: string | undefined, aliases?: readonly string[]): void {
     const [oldName, ...oldAliases] = this.#namesOf(id);

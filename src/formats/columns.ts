@@ -26,8 +26,11 @@ const TRUTHS = ["truth", "true", "is_true", "correct", "is_correct"];
 /** A header's cell without what people add to a role: `# Head entity`, `tail_label` and `?object` are roles. */
 const roleOf = (cell: string) => cell.toLowerCase().replace(/^[#?] ?|[ _-]?(entity|label|name|id|type)$/g, "");
 
-/** A cheap test that a row may be a header, on the cell that would hold its relation. */
-export const ROLE_START = new RegExp(`^[#?]? ?(${[...HEADS, ...RELATIONS, ...TAILS].join("|")})`, "i");
+const ROLE_NAMES = [...HEADS, ...RELATIONS, ...TAILS];
+const ROLE_START = new RegExp(`^[#?]? ?(${ROLE_NAMES.join("|")})`, "i");
+
+/** Whether a cell could be part of a header. It is cheap to ask of one that cannot. */
+export const isRoleName = (cell: string): boolean => ROLE_START.test(cell) && ROLE_NAMES.includes(roleOf(cell));
 
 const MARKS = new Map([
   ...["1", "+1", "1.0", "true", "yes"].map((mark) => [mark, true] as const),

@@ -3,12 +3,14 @@ import type { Input } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
 import { abandon, peekBytes } from "./chunks.js";
 
+const ZSTD_STEP = 4096;
+
 type Bytes = AsyncIterable<Uint8Array>;
 
 async function* gunzip(chunks: Bytes): Bytes {
   const { readable, writable } = new DecompressionStream("gzip");
   const writer = writable.getWriter();
-  // Node's stream takes input without limit, so each chunk waits until the one before it has been inflated.
+  // Under pipeThrough, Node queues thousands of chunks. Here each waits until the one before it has been taken.
   const feeding = (async () => {
     for await (const chunk of chunks) await writer.write(chunk as Uint8Array<ArrayBuffer>);
     await writer.close();
@@ -17,13 +19,20 @@ async function* gunzip(chunks: Bytes): Bytes {
   await feeding;
 }
 
+async function* unbzip2(chunks: Bytes): Bytes {
+  yield* (await import("./bzip2.js")).bunzip2(chunks);
+}
+
 async function* unzstd(chunks: Bytes): Bytes {
   const { Decompress } = await import("fzstd");
   const blocks: Uint8Array[] = [];
   const decoder = new Decompress((block) => blocks.push(block));
   for await (const chunk of chunks) {
-    decoder.push(chunk);
-    yield* blocks.splice(0);
+    // A few bytes can stand for a block of 128 KiB, so only a little is decoded at a time.
+    for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
+      decoder.push(chunk.subarray(at, at + ZSTD_STEP));
+      yield* blocks.splice(0);
+    }
   }
   decoder.push(new Uint8Array(0), true);
   yield* blocks;
@@ -32,6 +41,7 @@ async function* unzstd(chunks: Bytes): Bytes {
 /** Each is told by its first bytes, written in hexadecimal. */
 const CODECS: { name: string; magic: RegExp; decode?: (chunks: Bytes) => Bytes }[] = [
   { name: "gzip", magic: /^1f(8b|$)/, decode: gunzip },
+  { name: "bzip2", magic: /^425a683[1-9](314159265359|177245385090|.{0,10}$)/, decode: unbzip2 },
   { name: "zstd", magic: /^(28b52ffd|5.2a4d18)/, decode: unzstd },
   { name: "xz", magic: /^fd377a585a00/ },
   { name: "7z", magic: /^377abcaf271c/ },

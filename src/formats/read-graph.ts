@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.js";
 import type { Files, Input, Source } from "../core/io.js";
+import { toLabel } from "../core/labels.js";
 import { checkChoice, type Progress } from "../core/options.js";
 import { StringList, StringSet } from "../core/strings.js";
 import { Collector } from "../graph/collector.js";
@@ -21,11 +22,11 @@ import { checkDelimiter } from "./dialect.js";
 import { readPairs } from "./read-lists.js";
 import { GRAPH_FORMATS, type GraphFormat } from "./graph-formats.js";
 import { readTriples } from "./read-triples.js";
-import { findSplits, type Split, type SplitFolder } from "./split-folder.js";
+import { findSplits, type Split, type SplitFiles, type SplitFolder } from "./split-folder.js";
 import { checkEncoding } from "./text.js";
 import { TripleRecords } from "./triple-records.js";
 
-type OneSource = Source | Iterable<Triple> | Graph;
+type OneSource = Source | SplitFiles | Iterable<Triple> | Graph;
 
 /** A file, a folder of splits, a URL, a stream, triples or a graph; or a list of those, to be read as one graph. */
 export type GraphSource = OneSource | readonly OneSource[];
@@ -60,12 +61,15 @@ type Part = { file: Source } | { folder: SplitFolder } | { graph: Graph } | { tr
 const isIterable = (source: unknown): source is Iterable<unknown> =>
   typeof source === "object" && source !== null && Symbol.iterator in source && !(source instanceof Uint8Array);
 
+const isSplitFiles = (source: unknown): source is SplitFiles => (source as SplitFiles | undefined)?.train !== undefined;
+
 /** Whether an array's element is a source of its own, and not a triple. */
 function isSource(item: unknown): boolean {
   if (typeof item !== "object" || item === null) return typeof item === "string";
   if (Array.isArray(item)) return typeof item[0] === "object" && item[0] !== null;
   return (
     isGraph(item) ||
+    isSplitFiles(item) ||
     item instanceof URL ||
     item instanceof Blob ||
     item instanceof ReadableStream ||
@@ -75,7 +79,7 @@ function isSource(item: unknown): boolean {
 }
 
 /** A source as a list of sources. */
-export function listSources(source: GraphSource): OneSource[] {
+function listSources(source: GraphSource): OneSource[] {
   return Array.isArray(source) && isSource(source[0]) ? source : [source as OneSource];
 }
 
@@ -114,6 +118,9 @@ class GraphReader {
       if (isGraph(one)) {
         this.parts.push({ graph: one });
         this.#titles.push(one.name);
+      } else if (isSplitFiles(one)) {
+        this.parts.push({ folder: { ...one, negatives: {}, names: [] } });
+        this.#titles.push(typeof one.train === "string" ? one.train.split("?")[0] : "<splits>");
       } else if (isIterable(one)) {
         this.parts.push({ triples: one });
         this.#titles.push("<triples>");
@@ -170,7 +177,7 @@ class GraphReader {
       onLiteral: (subject, name) => {
         this.#literals++;
         if (!name) return;
-        const id = subjects.push(subject);
+        const id = subjects.push(toLabel(subject));
         const rank = languageRank(name.language);
         if (rank > (ranks[id] ?? -1)) [best[id], ranks[id]] = [texts.push(name.text), rank];
       },

@@ -1,13 +1,18 @@
 import { InputError } from "../core/errors.js";
+import type { Source } from "../core/io.js";
 import { formatOfName, uncompressedName } from "./graph-formats.js";
 
 export type Split = "train" | "valid" | "test";
 
+/** Splits that are named one by one. */
+export interface SplitFiles {
+  train: Source;
+  valid?: Source;
+  test?: Source;
+}
+
 /** The files of a folder of splits. */
-export interface SplitFolder {
-  train: string;
-  valid?: string;
-  test?: string;
+export interface SplitFolder extends SplitFiles {
   /** False triples that go with a split, as CoDEx gives them. */
   negatives: Partial<Record<Split, string>>;
   names: string[];

@@ -120,7 +120,7 @@ async function* decodeOther(file: string, chunks: AsyncIterable<Uint8Array>, enc
 /** The input's text in chunks, less its byte-order mark. Invalid bytes are an error, never a replacement character. */
 export async function* readText(input: Input, options: TextOptions = {}): AsyncGenerator<string> {
   const named = checkEncoding(options.encoding);
-  const { start, all } = await peekBytes(readBytes(input), 64);
+  const { start, all } = await peekBytes(readBytes(input), 16);
   const encoding = markedEncoding(start) ?? named;
   if (encoding.startsWith("utf-16") ? start[2] === 0 && start[3] === 0 : start.includes(0)) {
     await abandon(all);
@@ -138,17 +138,22 @@ export async function* readText(input: Input, options: TextOptions = {}): AsyncG
 }
 
 /** The input's lines in batches, empty ones included. A line ends with LF, CRLF or CR. */
-export async function* readLines(input: Input, options: TextOptions = {}): AsyncGenerator<Lines> {
+export function readLines(input: Input, options: TextOptions = {}): AsyncGenerator<Lines> {
+  return splitLines(input.name, readText(input, options));
+}
+
+/** As `readLines`, for text that `readText` gave. */
+export async function* splitLines(file: string, texts: AsyncIterable<string>): AsyncGenerator<Lines> {
   let first = 1;
   let rest = "";
   let afterCr = false;
-  for await (const chunk of readText(input, options)) {
+  for await (const chunk of texts) {
     const text: string = afterCr && chunk.startsWith("\n") ? chunk.slice(1) : chunk;
     afterCr = text.endsWith("\r");
     const lines = text.includes("\r") ? text.split(/\r\n?|\n/) : text.split("\n");
     lines[0] = rest + lines[0];
     if (lines[0].length > MAX_LINE) {
-      throw new LimitError(`${input.name}:${first}: the line passes the limit of ${MAX_LINE} characters.`);
+      throw new LimitError(`${file}:${first}: the line passes the limit of ${MAX_LINE} characters.`);
     }
     rest = lines.pop()!;
     if (lines.length > 0) yield { first, lines };

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { Collector } from "../graph/collector.js";
 import type { BadLines } from "./bad-lines.js";
-import { findLayout, headerLayout, markOf, ROLE_START, type Columns, type Layout } from "./columns.js";
+import { findLayout, headerLayout, isRoleName, markOf, type Columns, type Layout } from "./columns.js";
 import { readTable, type RowHandler } from "./delimited.js";
 import type { Lines } from "./text.js";
 
@@ -36,7 +36,7 @@ export function readRoleTable(
       }
       // Files that were joined end to end repeat their header.
       const cell = cells[layout.relation] ?? "";
-      const again = (cell === header[layout.relation] || ROLE_START.test(cell)) && headerLayout(cells, columns);
+      const again = (cell === header[layout.relation] || isRoleName(cell)) && headerLayout(cells, columns);
       if (again) layout = cells.join() === header.join() ? start.layout : again;
       else if (cells.length <= layout.width) visit(cells, layout, line);
       else {

@@ -1,5 +1,5 @@
 import { mix } from "../core/random.js";
-import { countFacts, selectFacts, type Facts } from "./graph.js";
+import { countFacts, joinFacts, selectFacts, type Facts, type Graph } from "./graph.js";
 
 /** Finds a fact in a list in constant time, for 6 to 12 bytes a fact. */
 export class FactSet {
@@ -44,4 +44,9 @@ export function distinctFacts(facts: Facts): Facts {
     facts,
     (index) => set.indexOf(facts[3 * index], facts[3 * index + 1], facts[3 * index + 2]) === index,
   );
+}
+
+/** The distinct facts of all of a graph's splits, training facts first. */
+export function allFacts({ facts, valid, test }: Graph): Facts {
+  return valid || test ? distinctFacts(joinFacts([facts, valid, test])) : facts;
 }

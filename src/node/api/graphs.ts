@@ -1,14 +1,21 @@
-import type { Source } from "../../core/io.js";
+import type { Source, Target } from "../../core/io.js";
 import type { GraphSource, ReadGraphOptions, ReadOptions, ReadRowsOptions } from "../../formats/read-graph.js";
 import type { QueryRow } from "../../formats/read-lists.js";
-import type { Graph, Rows } from "../../graph/graph.js";
+import type { FactOptions } from "../../formats/write-graph.js";
+import type { Audit } from "../../graph/audit.js";
+import { isGraph, type Graph, type Rows } from "../../graph/graph.js";
+import type { SplitOptions } from "../../graph/split.js";
 import { files } from "../files.js";
 
 export type { Labels } from "../../core/labels.js";
 export type { Columns } from "../../formats/columns.js";
+export type { SplitFiles } from "../../formats/split-folder.js";
 export type { GraphFormat } from "../../formats/graph-formats.js";
+export type { FactFormat } from "../../formats/write-graph.js";
+export type { RelationRule, SplitAudit } from "../../graph/audit.js";
 export type { FilterOptions } from "../../graph/filter.js";
 export type { Facts, ReadReport, Triple } from "../../graph/graph.js";
+export type { Audit, FactOptions, SplitOptions };
 export type { Graph, GraphSource, QueryRow, ReadGraphOptions, ReadOptions, ReadRowsOptions, Rows };
 
 const BUILT_IN = "wordnet";
@@ -51,4 +58,31 @@ export async function readLabelList(
   options: Pick<ReadOptions, "encoding" | "delimiter" | "signal"> = {},
 ): Promise<string[]> {
   return (await import("../../formats/read-lists.js")).readLabelList(files, source, options);
+}
+
+const asGraph = (source: GraphSource) => (isGraph(source) ? source : readGraph(source));
+
+/** Splits all of a graph's facts afresh, by the seed. Every entity and relation stays in training. */
+export async function splitGraph(source: GraphSource, options: SplitOptions = {}): Promise<Graph> {
+  const { splitGraph, checkSplitOptions } = await import("../../graph/split.js");
+  checkSplitOptions(options);
+  return splitGraph(await asGraph(source), options);
+}
+
+/** Finds duplicates, unseen labels, and held-out facts that a rule can read off the training facts. */
+export async function auditGraph(source: GraphSource): Promise<Audit> {
+  return (await import("../../graph/audit.js")).auditGraph(await asGraph(source));
+}
+
+/** Writes the facts of all splits to one file. A path's ending picks the format, and `.gz` compresses it. */
+export async function writeGraph(graph: Graph, target: Target, options: FactOptions = {}): Promise<void> {
+  return (await import("../graph-files.js")).writeGraph(graph, target, options);
+}
+
+/**
+ * Writes a folder of splits that reads back as this graph, all or nothing, and gives the files' paths. The folder
+ * must be new or empty. The files are TSV, or JSON lines if a label needs that.
+ */
+export async function writeSplits(graph: Graph, folder: string): Promise<string[]> {
+  return (await import("../graph-files.js")).writeSplits(graph, folder);
 }
