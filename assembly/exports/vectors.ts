@@ -1,2 +1,4 @@
 // Kernels of queries on vectors.
-export {};
+export { offsetScores } from "../vectors/offsets";
+export { padRows } from "../vectors/padding";
+export { scoreSketch, sketchRows } from "../vectors/sketch";

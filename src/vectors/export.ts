@@ -1,4 +1,4 @@
-import { InputError, OptionError } from "../core/errors.js";
+import { OptionError } from "../core/errors.js";
 import type { Chunks, Files, Target } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
 import { type LabelledRows, respell } from "../formats/labelled-rows.js";
@@ -57,7 +57,6 @@ function labelledRows(table: Table, { onProgress, signal }: ExportOptions): Labe
   const { labels, counts, kinds, dim } = table;
   const ids = commonestFirst(table);
   const column = <Value>(valueOf: (id: number) => Value) => Array.from(ids, valueOf);
-  const named = ids.some((id) => labels.nameOf(id) !== undefined);
   return {
     dim,
     labels: column((id) => labels.at(id)),
@@ -69,25 +68,32 @@ function labelledRows(table: Table, { onProgress, signal }: ExportOptions): Labe
       return rowOf(table, ids[index]);
     },
     columns: {
-      ...(named && { name: column((id) => labels.nameOf(id) ?? labels.at(id)) }),
+      ...(labels.named && { name: column((id) => labels.nameOf(id) ?? labels.at(id)) }),
       ...(kinds && { kind: column((id) => kindOf(table, id)) }),
       ...(counts && { count: column((id) => counts[id]) }),
     },
   };
 }
 
-function labelsTarget(target: Target, { labels, format }: ExportOptions, ending: string): Target {
+const formatOf = ({ format }: ExportOptions): Format | undefined => (format === "lean" ? undefined : FORMATS[format]);
+
+/** Refuses bad options, and returns where the vectors go and, for a pair of files, the labels. */
+export function checkExport(target: Target, options: ExportOptions): Target[] {
+  checkChoice("format", options?.format ?? "", EXPORT_FORMATS);
+  const { format, labels } = options;
+  const ending = formatOf(options)?.labels?.ending;
+  if (!ending) {
+    if (labels) throw new OptionError(`The ${format} format keeps its labels with the vectors, in one file.`);
+    return [target];
+  }
   if (labels === target) throw new OptionError("The vectors and their labels need a file each.");
-  if (labels) return labels;
-  if (typeof target === "string" && target !== "-") return target.replace(/\.(npy|tsv)$/i, "") + ending;
+  if (labels) return [target, labels];
+  if (typeof target === "string" && target !== "-") return [target, target.replace(/\.(npy|tsv)$/i, "") + ending];
   throw new OptionError(`The ${format} format is two files. Give a path, or say where the labels go.`);
 }
 
 /** Writes the second file while the first is whole but still under its temporary name, so a failure leaves neither. */
 async function writePair(files: Files, first: [Target, Chunks], second: [Target, Chunks]) {
-  if (typeof first[0] === "string" && (await files.list(first[0]))) {
-    throw new InputError("this is a folder. Give the name of a file.", { file: first[0] });
-  }
   let secondWritten = false;
   async function* firstThenSecond() {
     yield* first[1];
@@ -109,35 +115,27 @@ export async function exportVectors(
   target: Target,
   options: ExportOptions,
 ): Promise<ExportReport> {
-  checkChoice("format", options?.format ?? "", EXPORT_FORMATS);
+  const targets = checkExport(target, options);
   const table = "vectors" in from ? from.vectors : from;
-  const report = (targets: Target[], respelt: ExportReport["respelt"] = []) => ({
+  const report = {
     files: targets.filter((each) => typeof each === "string"),
     vectors: table.labels.size,
     dim: table.dim,
-    respelt,
-  });
-  const format: Format | undefined = options.format === "lean" ? undefined : FORMATS[options.format];
-  if (options.labels && !format?.labels) {
-    throw new OptionError(`The ${options.format} format keeps its labels with the vectors, in one file.`);
-  }
+  };
+  const format = formatOf(options);
   if (!format) {
     if (!("vectors" in from)) throw new OptionError("Only a graph model can be exported lean: vectors hold no facts.");
     await from.save(target, { lean: true });
-    return report([target]);
+    return { ...report, respelt: [] };
   }
 
   const exact = labelledRows(table, options);
   const rows = { ...exact, labels: format.spell ? respell(exact.labels, format.spell) : exact.labels };
+  const chunks = await format.chunks(rows);
+  if (format.labels) await writePair(files, [target, chunks], [targets[1], format.labels.chunks(rows)]);
+  else await files.write(target, chunks);
   const respelt = exact.labels.flatMap((label, at) =>
     label === rows.labels[at] ? [] : { label, as: rows.labels[at] },
   );
-  const chunks = await format.chunks(rows);
-  if (!format.labels) {
-    await files.write(target, chunks);
-    return report([target], respelt);
-  }
-  const second = labelsTarget(target, options, format.labels.ending);
-  await writePair(files, [target, chunks], [second, format.labels.chunks(rows)]);
-  return report([target, second], respelt);
+  return { ...report, respelt };
 }

@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import type { ExportFormat, ExportReport } from "../../node/api/vectors.js";
+import { OptionError } from "../../core/errors.js";
+import { grouped, notice, printable, printJson } from "../output.js";
+import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
+
+interface Flags extends VectorFlags {
+  format: ExportFormat;
+  output: string;
+  labels?: string;
+}
+
+function describe({ files, vectors, dim, respelt }: ExportReport): void {
+  if (respelt.length > 0) {
+    const [{ label, as }] = respelt;
+    notice(printable(`Labels respelt to suit the format: ${grouped(respelt.length)}, such as "${label}" as "${as}".`));
+  }
+  notice(`Wrote ${grouped(vectors)} vectors of ${dim} numbers to ${files.join(" and ")}.`);
+}
+
+export function register(program: Command): void {
+  const command = vectorsCommand(program, "export", "write vectors in another tool's format")
+    .requiredOption(
+      "--format <format>",
+      "word2vec, word2vec-binary, npy, parquet, projector, or lean (a model less its facts)",
+    )
+    .requiredOption("-o, --output <file>", "where to write")
+    .option("--labels <file>", "where npy and projector put the labels (default: beside the output)");
+  addVectorOptions(command, "kbvec export wordnet.safetensors --format npy -o wordnet.npy").action(
+    async (file: string, flags: Flags) => {
+      const { format, output, labels, json } = flags;
+      if (json && [output, labels].includes("-")) throw new OptionError("--json needs standard output to itself.");
+      const { exportVectors } = await import("../../node/api/vectors.js");
+      const { withProgress } = await import("../progress.js");
+      const options = { ...(await loadOptions(flags)), format, labels };
+      const report = await withProgress((bar) =>
+        exportVectors(file, output, { ...options, onProgress: (progress) => bar.show(progress) }),
+      );
+      describe(report);
+      if (json) printJson(report);
+    },
+  );
+}

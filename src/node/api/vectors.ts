@@ -1,0 +1,59 @@
+import { stat } from "node:fs/promises";
+import { OptionError } from "../../core/errors.js";
+import type { Source, Target } from "../../core/io.js";
+import type { TaskName } from "../../evaluate/assess.js";
+import type { Assessment, AssessOptions } from "../../evaluate/assessment.js";
+import type { ExportOptions, ExportReport, HasVectors } from "../../vectors/export.js";
+import type { LoadVectorsOptions } from "../../vectors/load.js";
+import type { Vectors } from "../../vectors/vectors.js";
+import { platform } from "../platform.js";
+
+export type { Section } from "../../evaluate/assessment.js";
+export type { ExportFormat } from "../../vectors/export.js";
+export type { Kind, Metric } from "../../vectors/table.js";
+export type { Neighbor, NeighborOptions, Query } from "../../vectors/vectors.js";
+export type { Assessment, AssessOptions, ExportOptions, ExportReport, LoadVectorsOptions, TaskName, Vectors };
+
+/** Vectors, a graph model, or a file of either. */
+export type VectorsSource = Vectors | (HasVectors & { vectors: Vectors }) | Source;
+
+/** Opens stored vectors, a graph model's entities, or a word2vec or GloVe file, which may be compressed. */
+export async function loadVectors(source: Source, options: LoadVectorsOptions = {}): Promise<Vectors> {
+  return (await import("../../vectors/load.js")).loadVectors(platform, source, options);
+}
+
+const isLoaded = (from: VectorsSource): from is Exclude<VectorsSource, Source> =>
+  typeof from === "object" && from !== null && "save" in from;
+
+async function isSameFile(a: unknown, b: unknown): Promise<boolean> {
+  const [one, other] = await Promise.all(
+    [a, b].map((path) => typeof path === "string" && stat(path, { bigint: true }).catch(() => undefined)),
+  );
+  return Boolean(one && other && one.isFile() && one.dev === other.dev && one.ino === other.ino);
+}
+
+/** Writes vectors, or a graph model's entities, in another tool's format. */
+export async function exportVectors(
+  from: VectorsSource,
+  target: Target,
+  options: ExportOptions & LoadVectorsOptions,
+): Promise<ExportReport> {
+  const { checkExport, exportVectors } = await import("../../vectors/export.js");
+  for (const path of checkExport(target, options)) {
+    if (await isSameFile(from, path)) throw new OptionError(`The export would replace its own source, ${from}.`);
+  }
+  return exportVectors(platform, isLoaded(from) ? from : await loadVectors(from, options), target, options);
+}
+
+/** Scores vectors on a public set, given as a file or a folder, or on questions drawn from a file of types. */
+export async function assess(
+  from: VectorsSource,
+  task: TaskName,
+  set: Source,
+  options: AssessOptions & LoadVectorsOptions = {},
+): Promise<Assessment> {
+  const { assess, checkAssessment } = await import("../../evaluate/assess.js");
+  checkAssessment(task, options);
+  const loaded = isLoaded(from) ? from : await loadVectors(from, options);
+  return assess(platform, "vectors" in loaded ? loaded.vectors : loaded, task, set, options);
+}

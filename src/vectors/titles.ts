@@ -1,0 +1,30 @@
+// How labels name entities: `:Paris` here, an IRI in a graph, and other tools' own prefixes.
+import { localName } from "../core/iri.js";
+import type { Kind } from "./table.js";
+
+/** kbvec's, Wikipedia2Vec's and wiki2vec's. The smiley `:)` is a word. */
+const ENTITY_PREFIX = /^(:(?=.*[\p{L}\p{N}])|ENTITY\/|DBPEDIA_ID\/)/u;
+/** A title may hold a slash, so it is all that follows these. */
+const RESOURCE_PREFIX = /^(https?:\/\/[^/]*(dbpedia\.org\/resource|wikipedia\.org\/wiki)\/|dbr:)/;
+
+const unbracketed = (term: string) => term.replace(/^<(.*:.*)>$/, "$1");
+
+/** Whether the spelling alone shows that this is an entity. */
+export function spellsEntity(term: string): boolean {
+  const text = unbracketed(term);
+  return ENTITY_PREFIX.test(text) || RESOURCE_PREFIX.test(text) || localName(text) !== undefined;
+}
+
+/** What all spellings of an entity share: `John_Lennon`. */
+export function titleOf(term: string): string {
+  const text = unbracketed(term);
+  const iri = text.replace(RESOURCE_PREFIX, "urn:");
+  const title = localName(iri === text ? text : iri.replaceAll("/", "%2F")) ?? text.replace(ENTITY_PREFIX, "");
+  return title.normalize().replaceAll(" ", "_");
+}
+
+/** The kind of a label from a file that does not record kinds. */
+export function kindBySpelling(label: string): Kind {
+  if (/^(dbo|dbp):./.test(label)) return /^dbo:\p{Lu}/u.test(label) ? "class" : "property";
+  return spellsEntity(label) ? "entity" : "word";
+}
