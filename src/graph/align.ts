@@ -1,0 +1,50 @@
+import type { Labels } from "../core/labels.js";
+import type { Facts } from "./graph.js";
+
+/** What numbers a set of facts: a graph, or a model. */
+export interface Vocabulary {
+  readonly entities: Labels;
+  readonly relations: Labels;
+}
+
+/** For each of `from`'s labels its id in `to`, or −1. */
+function translate(from: Labels, to: Labels): Int32Array {
+  const ids = new Int32Array(from.size);
+  for (let id = 0; id < ids.length; id++) ids[id] = from === to ? id : to.find(from.at(id));
+  return ids;
+}
+
+/** Returns a function that renumbers `from`'s facts as `to`'s, leaving out those with a label that `to` lacks. */
+export function aligner(from: Vocabulary, to: Vocabulary): (facts?: Facts) => Facts {
+  const entities = translate(from.entities, to.entities);
+  const relations = translate(from.relations, to.relations);
+  return (facts = new Uint32Array(0)) => {
+    const aligned = new Uint32Array(facts.length);
+    let length = 0;
+    for (let at = 0; at < facts.length; at += 3) {
+      const head = entities[facts[at]];
+      const relation = relations[facts[at + 1]];
+      const tail = entities[facts[at + 2]];
+      if (head < 0 || relation < 0 || tail < 0) continue;
+      aligned[length++] = head;
+      aligned[length++] = relation;
+      aligned[length++] = tail;
+    }
+    return aligned.subarray(0, length);
+  };
+}
+
+function selectUsed(labels: Labels, used: Uint8Array): Labels {
+  if (!used.includes(0)) return labels;
+  return labels.select(Array.from(used.keys()).filter((id) => used[id]));
+}
+
+/** The labels that occur in these facts, in their old order. */
+export function vocabularyOf(facts: Facts, { entities, relations }: Vocabulary): Vocabulary {
+  const usedEntities = new Uint8Array(entities.size);
+  const usedRelations = new Uint8Array(relations.size);
+  for (let at = 0; at < facts.length; at += 3) {
+    usedEntities[facts[at]] = usedRelations[facts[at + 1]] = usedEntities[facts[at + 2]] = 1;
+  }
+  return { entities: selectUsed(entities, usedEntities), relations: selectUsed(relations, usedRelations) };
+}

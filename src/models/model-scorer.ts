@@ -1,0 +1,48 @@
+import type { Platform } from "../core/platform.js";
+import type { Answers } from "../graph/answers.js";
+import type { Queries } from "../graph/queries.js";
+import type { Scored } from "../kernels/heaps.js";
+import { Layout } from "../kernels/layout.js";
+import { countThreads, Team } from "../kernels/team.js";
+import { notFinite, Scan, scanCost } from "./scan.js";
+import type { ScanOptions, Scorer, Standings } from "./scorer.js";
+import { areFinite, planWeights, putWeights, type Shape, type Weights } from "./weights.js";
+
+/** A worker takes about this long to start, in the units of `scanCost`. */
+const WORKER_COST = 2e9;
+
+/** Ranks by a model's own score, many queries at a time. */
+export class ModelScorer implements Scorer {
+  constructor(
+    private readonly platform: Platform,
+    private readonly shape: Shape,
+    private readonly weights: Weights,
+  ) {}
+
+  standings(queries: Queries, known: Answers | undefined, options: ScanOptions): Promise<Standings> {
+    return this.#scan(queries, known, undefined, options, (scan, team) => scan.standings(team, options.onProgress));
+  }
+
+  /** Each query's `top` candidates, less those that `known` has for it. */
+  best(queries: Queries, known: Answers | undefined, top: number, options: ScanOptions): Promise<Scored[][]> {
+    const size = Math.min(top, this.shape.entityCount);
+    return this.#scan(queries, known, size, options, (scan, team) => scan.best(team, options.onProgress));
+  }
+
+  async #scan<Result>(queries: Queries, known: Answers | undefined, top: number | undefined, options: ScanOptions, read: (scan: Scan, team: Team) => Promise<Result>): Promise<Result> {
+    const count = queries.length / 3;
+    const cost = scanCost(this.shape, count, Math.min(count, 2 * this.shape.relationCount));
+    const threads = countThreads(this.platform, options, cost / WORKER_COST);
+    const layout = new Layout("Ranking", "Ask fewer queries at a time.");
+    const resident = planWeights(layout, this.shape);
+    const scan = new Scan(layout, resident, threads, queries, known, top);
+    const team = await Team.start(this.platform, layout, threads, options);
+    try {
+      putWeights(team.machine, resident, this.weights);
+      if (!areFinite(team.machine, resident)) throw notFinite();
+      return await read(scan, team);
+    } finally {
+      team.stop();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+import type { AnyTask } from "../kernels/thread.js";
+import { scanTask } from "./scan-task.js";
+
+/** What workers can be asked to run for this layer. */
+export const tasks: AnyTask[] = [scanTask];
