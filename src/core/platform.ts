@@ -15,6 +15,7 @@ export interface Platform extends Files {
   spawn?(): WorkerHandle;
   /** A faster CRC-32 than the portable one, where the platform has it. */
   crc32?(bytes: Uint8Array): number;
+  exists(path: string): Promise<boolean>;
   /** Lets the event loop turn once, so that signals and messages arrive. */
   pause(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Labels } from "../core/labels.js";
-import type { Facts } from "./graph.js";
+import { countUses, type Facts } from "./graph.js";
+import { indices } from "./queries.js";
 
 /** What numbers a set of facts: a graph, or a model. */
 export interface Vocabulary {
@@ -16,6 +17,7 @@ function translate(from: Labels, to: Labels): Int32Array {
 
 /** Returns a function that renumbers `from`'s facts as `to`'s, leaving out those with a label that `to` lacks. */
 export function aligner(from: Vocabulary, to: Vocabulary): (facts?: Facts) => Facts {
+  if (from.entities === to.entities && from.relations === to.relations) return (facts) => facts ?? new Uint32Array(0);
   const entities = translate(from.entities, to.entities);
   const relations = translate(from.relations, to.relations);
   return (facts = new Uint32Array(0)) => {
@@ -34,17 +36,12 @@ export function aligner(from: Vocabulary, to: Vocabulary): (facts?: Facts) => Fa
   };
 }
 
-function selectUsed(labels: Labels, used: Uint8Array): Labels {
-  if (!used.includes(0)) return labels;
-  return labels.select(Array.from(used.keys()).filter((id) => used[id]));
+function selectUsed(labels: Labels, uses: Uint32Array): Labels {
+  return uses.includes(0) ? labels.select(indices(uses.length).filter((id) => uses[id])) : labels;
 }
 
 /** The labels that occur in these facts, in their old order. */
 export function vocabularyOf(facts: Facts, { entities, relations }: Vocabulary): Vocabulary {
-  const usedEntities = new Uint8Array(entities.size);
-  const usedRelations = new Uint8Array(relations.size);
-  for (let at = 0; at < facts.length; at += 3) {
-    usedEntities[facts[at]] = usedRelations[facts[at + 1]] = usedEntities[facts[at + 2]] = 1;
-  }
-  return { entities: selectUsed(entities, usedEntities), relations: selectUsed(relations, usedRelations) };
+  const uses = countUses(facts, entities.size, relations.size);
+  return { entities: selectUsed(entities, uses.entities), relations: selectUsed(relations, uses.relations) };
 }

@@ -23,17 +23,6 @@ export function queriesOf(facts: Facts): Queries {
   return queries;
 }
 
-/** Several lists of facts as one. */
-export function joinFacts(...lists: (Facts | undefined)[]): Facts {
-  const joined = new Uint32Array(lists.reduce((length, list) => length + (list?.length ?? 0), 0));
-  let at = 0;
-  for (const list of lists) {
-    if (list) joined.set(list, at);
-    at += list?.length ?? 0;
-  }
-  return joined;
-}
-
 /** The triples at these indices, in this order. */
 export function pickTriples(triples: Uint32Array, indices: ArrayLike<number>): Uint32Array {
   const picked = new Uint32Array(3 * indices.length);

@@ -17,13 +17,37 @@ const { none, unitLength, unitCircle } = Constraint;
 
 export const ARCHITECTURES = {
   /** Structured Embeddings: −‖L·h − R·t‖₁ */
-  se: { operator: matrix, comparator: l1, movesCandidates: true, entityConstraint: unitLength, parameterConstraint: none },
+  se: {
+    operator: matrix,
+    comparator: l1,
+    movesCandidates: true,
+    entityConstraint: unitLength,
+    parameterConstraint: none,
+  },
   /** −‖h + r − t‖₁ */
-  transe: { operator: translation, comparator: l1, movesCandidates: false, entityConstraint: unitLength, parameterConstraint: none },
+  transe: {
+    operator: translation,
+    comparator: l1,
+    movesCandidates: false,
+    entityConstraint: unitLength,
+    parameterConstraint: none,
+  },
   /** −‖h ∘ r − t‖₁, each of r's complex numbers a rotation */
-  rotate: { operator: complex, comparator: l1, movesCandidates: false, entityConstraint: unitLength, parameterConstraint: unitCircle },
+  rotate: {
+    operator: complex,
+    comparator: l1,
+    movesCandidates: false,
+    entityConstraint: unitLength,
+    parameterConstraint: unitCircle,
+  },
   /** Re Σ h ∘ r ∘ t̄ */
-  complex: { operator: complex, comparator: dot, movesCandidates: false, entityConstraint: none, parameterConstraint: none },
+  complex: {
+    operator: complex,
+    comparator: dot,
+    movesCandidates: false,
+    entityConstraint: none,
+    parameterConstraint: none,
+  },
 } satisfies Record<string, Architecture>;
 
 export type ModelName = keyof typeof ARCHITECTURES;

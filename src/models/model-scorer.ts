@@ -1,3 +1,4 @@
+import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import type { Answers } from "../graph/answers.js";
 import type { Queries } from "../graph/queries.js";
@@ -17,6 +18,8 @@ export class ModelScorer implements Scorer {
     private readonly platform: Platform,
     private readonly shape: Shape,
     private readonly weights: Weights,
+    /** For whatever a call's own options leave out. */
+    private readonly defaults: RunOptions,
   ) {}
 
   standings(queries: Queries, known: Answers | undefined, options: ScanOptions): Promise<Standings> {
@@ -29,14 +32,21 @@ export class ModelScorer implements Scorer {
     return this.#scan(queries, known, size, options, (scan, team) => scan.best(team, options.onProgress));
   }
 
-  async #scan<Result>(queries: Queries, known: Answers | undefined, top: number | undefined, options: ScanOptions, read: (scan: Scan, team: Team) => Promise<Result>): Promise<Result> {
+  async #scan<Result>(
+    queries: Queries,
+    known: Answers | undefined,
+    top: number | undefined,
+    options: ScanOptions,
+    read: (scan: Scan, team: Team) => Promise<Result>,
+  ): Promise<Result> {
+    const run = { threads: options.threads ?? this.defaults.threads, kernels: options.kernels ?? this.defaults.kernels, signal: options.signal };
     const count = queries.length / 3;
     const cost = scanCost(this.shape, count, Math.min(count, 2 * this.shape.relationCount));
-    const threads = countThreads(this.platform, options, cost / WORKER_COST);
+    const threads = countThreads(this.platform, run, cost / WORKER_COST);
     const layout = new Layout("Ranking", "Ask fewer queries at a time.");
     const resident = planWeights(layout, this.shape);
     const scan = new Scan(layout, resident, threads, queries, known, top);
-    const team = await Team.start(this.platform, layout, threads, options);
+    const team = await Team.start(this.platform, layout, threads, run);
     try {
       putWeights(team.machine, resident, this.weights);
       if (!areFinite(team.machine, resident)) throw notFinite();

@@ -52,7 +52,15 @@ function scanRun(machine: Machine, plan: ScanPlan, thread: number, first: number
   for (let from = 0, to = 0; from < count; from = to) {
     while (to < count && directions[to] === directions[from]) to++;
     const at = from * rowBytes;
-    kernels.applyOperator(operator, parametersAt(resident, directions[from]), gathered + at, to - from, rowBytes, queries + at, 0);
+    kernels.applyOperator(
+      operator,
+      parametersAt(resident, directions[from]),
+      gathered + at,
+      to - from,
+      rowBytes,
+      queries + at,
+      0,
+    );
   }
   if (!kernels.allFinite(queries, count * rowBytes)) return false;
   if (top === undefined) {
@@ -67,7 +75,8 @@ function scanRun(machine: Machine, plan: ScanPlan, thread: number, first: number
     const tolerance = kernels.scoreBlock(comparator, queries, count, candidates, size, rowBytes, scores, rounding);
     if (!Number.isFinite(tolerance)) return false;
     kernels.maskListed(scores, count, size, id, plan.listed, plan.ranges + 8 * first);
-    if (top === undefined) kernels.countBetter(scores, count, size, tolerance, comparator, queries, candidates, rowBytes, targets, results);
+    if (top === undefined)
+      kernels.countBetter(scores, count, size, tolerance, comparator, queries, candidates, rowBytes, targets, results);
     else kernels.keepBest(scores, count, size, tolerance, comparator, queries, candidates, rowBytes, id, top, results);
   }
   return true;

@@ -40,7 +40,8 @@ export class Scan {
     for (let group = 0; group + 1 < bounds.length; group++) {
       const size = bounds[group + 1] - bounds[group];
       const length = Math.ceil(size / Math.ceil(size / RUN_QUERIES));
-      for (let from = 0; from < size; from += length) this.#runs.push([bounds[group] + from, Math.min(length, size - from)]);
+      for (let from = 0; from < size; from += length)
+        this.#runs.push([bounds[group] + from, Math.min(length, size - from)]);
     }
 
     let listed = 0;

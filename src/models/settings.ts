@@ -1,4 +1,7 @@
-import type { ModelName } from "./architectures.js";
+import { OptionError } from "../core/errors.js";
+import { checkChoice, checkInteger, checkNumber, checkPositive, checkSeed } from "../core/options.js";
+import { MODEL_NAMES, type ModelName } from "./architectures.js";
+import { isComplex, MOST_DIM } from "./weights.js";
 
 export const RECIPE_NAMES = ["fast", "paper"] as const;
 export type RecipeName = (typeof RECIPE_NAMES)[number];
@@ -14,8 +17,6 @@ export interface Settings {
   updates: number;
   /** Whether training ends once validation stops improving. */
   stopEarly: boolean;
-  /** Validation runs after every so many of the schedule's stages. */
-  checkEvery: number;
   /** The entities' learning rate at the start. The `paper` recipe uses it for every weight, throughout. */
   rate: number;
   /** The length of the random part of a vector at the start, and of a relation's. */
@@ -51,4 +52,28 @@ export interface RanSchedule {
   ends: number[];
   /** Where training was interrupted. */
   stoppedAt?: number;
+}
+
+/** Refuses any setting that is out of range. Those that are left out pass. */
+export function checkSettings(settings: Partial<Settings>): void {
+  checkChoice("model", settings.model, MODEL_NAMES);
+  checkChoice("recipe", settings.recipe, RECIPE_NAMES);
+  checkInteger("dim", settings.dim, 1, MOST_DIM);
+  checkSeed(settings.seed);
+  checkInteger("updates", settings.updates, 1);
+  checkInteger("negatives", settings.negatives, 1, 65536);
+  checkInteger("batch", settings.batch, 1, 4096);
+  checkInteger("round", settings.round, 1, 4096);
+  checkInteger("samples", settings.samples, 1, 1024);
+  checkNumber("dropout", settings.dropout, 0, 0.9);
+  for (const name of ["rate", "relationRate", "sharpness", "entitySpread", "damping"] as const) checkPositive(name, settings[name]);
+  for (const name of ["relationSpread", "relationIdentity", "penalty"] as const) checkNumber(name, settings[name], 0);
+  const { model, dim, schedule } = settings;
+  if (model && dim && isComplex(model) && dim % 2) {
+    throw new OptionError(`dim must be even for ${model}, whose complex numbers take two floats each, not ${dim}.`);
+  }
+  if (schedule === undefined) return;
+  if (!Array.isArray(schedule?.ends)) throw new OptionError("schedule must have a list of ends.");
+  schedule.ends.forEach((end, stage) => checkInteger("each end of the schedule", end, schedule.ends[stage - 1] ?? 0));
+  checkInteger("stoppedAt", schedule.stoppedAt, 1);
 }

@@ -50,7 +50,17 @@ export function planWeights(layout: Layout, { model, dim, entityCount, relationC
   const parameterBytes = hasMatrices(model) ? padded(dim) * rowBytes : rowBytes;
   const entities = layout.bytes(entityCount * rowBytes);
   const parameters = layout.bytes(2 * relationCount * parameterBytes);
-  return { model, dim, entityCount, relationCount, ...ARCHITECTURES[model], rowBytes, parameterBytes, entities, parameters };
+  return {
+    model,
+    dim,
+    entityCount,
+    relationCount,
+    ...ARCHITECTURES[model],
+    rowBytes,
+    parameterBytes,
+    entities,
+    parameters,
+  };
 }
 
 export function paddingOf({ model, dim }: Shape): Padding {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
@@ -24,5 +25,6 @@ export const platform: Platform = {
   crc32,
   cores: availableParallelism(),
   spawn,
+  exists: async (path) => existsSync(path),
   pause: () => setImmediate(),
 };

@@ -41,7 +41,14 @@ export interface Batch {
 }
 
 /** Returns the batch's loss, summed over both queries of each fact. */
-export function computeGradients(machine: Machine, resident: Resident, settings: Settings, scratch: BatchScratch, batch: Batch, random: Random): number {
+export function computeGradients(
+  machine: Machine,
+  resident: Resident,
+  settings: Settings,
+  scratch: BatchScratch,
+  batch: Batch,
+  random: Random,
+): number {
   const { kernels } = machine;
   const { operator, comparator, movesCandidates, rowBytes, parameterBytes } = resident;
   const { rows, moved, movedGradients, scores, answerScores, ownScores, picks, rounding } = scratch;
@@ -81,17 +88,75 @@ export function computeGradients(machine: Machine, resident: Resident, settings:
     kernels.scoreBlock(comparator, queries, size, candidates + rivals, size + uniform, rowBytes, scores, rounding);
     kernels.scorePairs(comparator, queries, rowBytes, candidates + answers, size, rowBytes, answerScores);
     kernels.scorePairs(comparator, queries, rowBytes, candidates + anchors, size, rowBytes, ownScores);
-    loss += kernels.softmaxLoss(scores, size, size + uniform, scratch.weights[side], ids + 4 * firstCandidate[side], ids + 4 * firstAnchor[1 - side], ids + 4 * firstAnchor[side], answerScores, ownScores, sharpness, samples, random.word(), picks);
-    kernels.pullBackPicks(comparator, queries, size, candidates + rivals, rowBytes, picks, samples, queryGradients, candidateGradients + rivals);
-    kernels.pullBackPairs(comparator, queries, candidates + answers, size, rowBytes, answerScores, queryGradients, candidateGradients + answers);
-    kernels.pullBackPairs(comparator, queries, candidates + anchors, size, rowBytes, ownScores, queryGradients, candidateGradients + anchors);
+    loss += kernels.softmaxLoss(
+      scores,
+      size,
+      size + uniform,
+      scratch.weights[side],
+      ids + 4 * firstCandidate[side],
+      ids + 4 * firstAnchor[1 - side],
+      ids + 4 * firstAnchor[side],
+      answerScores,
+      ownScores,
+      sharpness,
+      samples,
+      random.word(),
+      picks,
+    );
+    kernels.pullBackPicks(
+      comparator,
+      queries,
+      size,
+      candidates + rivals,
+      rowBytes,
+      picks,
+      samples,
+      queryGradients,
+      candidateGradients + rivals,
+    );
+    kernels.pullBackPairs(
+      comparator,
+      queries,
+      candidates + answers,
+      size,
+      rowBytes,
+      answerScores,
+      queryGradients,
+      candidateGradients + answers,
+    );
+    kernels.pullBackPairs(
+      comparator,
+      queries,
+      candidates + anchors,
+      size,
+      rowBytes,
+      ownScores,
+      queryGradients,
+      candidateGradients + anchors,
+    );
   }
 
   for (const side of SIDES) {
     const at = firstMoved(side);
     const parameterGradient = parameterGradients + side * parameterBytes;
-    kernels.pullBackOperator(operator, parametersOf(side), movedGradients[side] + at, movedCount, rowBytes, gradients + at, rounding);
-    kernels.addOperatorGradient(operator, rows + at, movedGradients[side] + at, movedCount, rowBytes, parameterGradient, rounding);
+    kernels.pullBackOperator(
+      operator,
+      parametersOf(side),
+      movedGradients[side] + at,
+      movedCount,
+      rowBytes,
+      gradients + at,
+      rounding,
+    );
+    kernels.addOperatorGradient(
+      operator,
+      rows + at,
+      movedGradients[side] + at,
+      movedCount,
+      rowBytes,
+      parameterGradient,
+      rounding,
+    );
     if (penalty) {
       // Each query pays for its two entities and its direction, and each entity is in both of a fact's queries.
       const anchors = firstAnchor[side] * rowBytes;

@@ -8,7 +8,12 @@ import type { Shape } from "../models/weights.js";
 
 const MOST_COUNT = 0xffff;
 
-export function planBatchTable(layout: Layout, { entityCount, relationCount }: Shape, batch: number, mostFacts: number) {
+export function planBatchTable(
+  layout: Layout,
+  { entityCount, relationCount }: Shape,
+  batch: number,
+  mostFacts: number,
+) {
   return {
     /** Four words a fact, by relation: head, tail, and how many of the relation's facts share the head, and the tail. */
     facts: layout.words(4 * mostFacts),
@@ -41,7 +46,11 @@ export function viewBatchTable(machine: Machine, table: BatchTable, { entityCoun
 type Views = ReturnType<typeof viewBatchTable>;
 
 /** Calls `visit` once for each entity of each relation, while `counts` has how often it is a head and a tail there. */
-function eachRole({ facts, relationStarts }: Views, entityCount: number, visit: (entity: number, relation: number, heads: number, tails: number) => void): void {
+function eachRole(
+  { facts, relationStarts }: Views,
+  entityCount: number,
+  visit: (entity: number, relation: number, heads: number, tails: number) => void,
+): void {
   const counts = new Uint32Array(2 * entityCount);
   for (let relation = 0; relation + 1 < relationStarts.length; relation++) {
     const from = 4 * relationStarts[relation];
@@ -76,7 +85,14 @@ function countRoles(views: Views, entityCount: number): void {
 }
 
 /** Shuffles each relation's facts, and cuts them into batches of nearly equal size. */
-export function fillBatchTable(machine: Machine, table: BatchTable, shape: Shape, facts: Facts, batch: number, seed: number): void {
+export function fillBatchTable(
+  machine: Machine,
+  table: BatchTable,
+  shape: Shape,
+  facts: Facts,
+  batch: number,
+  seed: number,
+): void {
   const shuffled = new Random(seed).shuffle(indices(countFacts(facts)));
   const { order, starts } = sortByColumn(facts, 1, shape.relationCount, shuffled);
   const batches: number[] = [];

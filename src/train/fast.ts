@@ -36,7 +36,10 @@ function planFast(layout: Layout, resident: Resident, settings: Settings, mostFa
     gradients: layout.bytes(slots * rowBytes),
     directions: layout.words(2 * settings.round),
     parameterGradients: layout.bytes(2 * settings.round * parameterBytes),
-    threads: Array.from({ length: threads }, () => ({ links: layout.words(slots), scratch: planBatchScratch(layout, resident, settings) })),
+    threads: Array.from({ length: threads }, () => ({
+      links: layout.words(slots),
+      scratch: planBatchScratch(layout, resident, settings),
+    })),
   };
 }
 
@@ -77,8 +80,36 @@ function step({ machine, index, count }: Thread, plan: FastPlan, slots: number, 
   const { links } = plan.threads[index];
   const scale = share / Math.sqrt(resident.rowBytes / 4);
   const past = 4 * resident.entityCount;
-  machine.kernels.adagradStep(resident.entities, accumulators, resident.rowBytes, resident.entityConstraint, scale * settings.rate, plan.ids, plan.gradients, slots * batchRows(settings), index, count, ENTITY_GRAIN, firsts, links);
-  machine.kernels.adagradStep(resident.parameters, accumulators + past, resident.parameterBytes, resident.parameterConstraint, scale * settings.relationRate, plan.directions, plan.parameterGradients, 2 * slots, index, count, 0, firsts + past, links);
+  machine.kernels.adagradStep(
+    resident.entities,
+    accumulators,
+    resident.rowBytes,
+    resident.entityConstraint,
+    scale * settings.rate,
+    plan.ids,
+    plan.gradients,
+    slots * batchRows(settings),
+    index,
+    count,
+    ENTITY_GRAIN,
+    firsts,
+    links,
+  );
+  machine.kernels.adagradStep(
+    resident.parameters,
+    accumulators + past,
+    resident.parameterBytes,
+    resident.parameterConstraint,
+    scale * settings.relationRate,
+    plan.directions,
+    plan.parameterGradients,
+    2 * slots,
+    index,
+    count,
+    0,
+    firsts + past,
+    links,
+  );
 }
 
 export const fastTask: Task<{ plan: FastPlan; stretch: Stretch }, Advance> = {

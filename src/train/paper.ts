@@ -49,7 +49,21 @@ export const paperTask: Task<{ plan: PaperPlan; stretch: Stretch }, Advance | un
     while (updates < stretch.until) {
       const count = Math.min(EXAMPLES, stretch.limit - updates);
       drawExamples(new Random(plan.seed, stretch.pass, batches++), facts, entityCount, examples);
-      loss += machine.kernels.hingeSteps(operator, comparator, movesCandidates, entities, rowBytes, entityConstraint, parameters, parameterBytes, parameterConstraint, plan.examples, count, plan.rate, plan.scratch);
+      loss += machine.kernels.hingeSteps(
+        operator,
+        comparator,
+        movesCandidates,
+        entities,
+        rowBytes,
+        entityConstraint,
+        parameters,
+        parameterBytes,
+        parameterConstraint,
+        plan.examples,
+        count,
+        plan.rate,
+        plan.scratch,
+      );
       updates += count;
     }
     return { cursor: { batches, updates }, loss };

@@ -13,7 +13,8 @@ const LEAST_UNIFORM = 32;
 const MOST_STRIDE = 2 ** 20;
 
 /** The most rows that a batch has. */
-export const batchRows = ({ batch, negatives }: Settings): number => padded(batch + padded(Math.max(negatives, batch + 1)));
+export const batchRows = ({ batch, negatives }: Settings): number =>
+  padded(batch + padded(Math.max(negatives, batch + 1)));
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
@@ -63,7 +64,11 @@ export class Sampler {
     const first = relationStarts[relation];
     const factCount = relationStarts[relation + 1] - first;
 
-    const wanted = Math.min(this.settings.negatives - size, Math.max(LEAST_UNIFORM, UNIFORM_FOR_EACH_FACT * size), entityCount);
+    const wanted = Math.min(
+      this.settings.negatives - size,
+      Math.max(LEAST_UNIFORM, UNIFORM_FOR_EACH_FACT * size),
+      entityCount,
+    );
     const uniform = padded(size + Math.max(1, wanted)) - size;
     const uniformly = uniform / entityCount;
     // A query's own fact never holds one of its negatives.

@@ -1,0 +1,24 @@
+import type { Source } from "../../core/io.js";
+import type { RunOptions } from "../../core/options.js";
+import type { EvaluateOptions, Evaluation } from "../../evaluate/link-prediction.js";
+import type { Graph } from "../../graph/graph.js";
+import type { Model } from "../../models/model.js";
+import { platform } from "../platform.js";
+
+export type { Figures } from "../../evaluate/link-prediction.js";
+export type { ModelName } from "../../models/architectures.js";
+export type { TrainingSummary } from "../../models/model.js";
+export type { Prediction, PredictOptions, Question } from "../../models/predict.js";
+export type { ScoredTriple } from "../../models/score.js";
+export type { RecipeName, Settings } from "../../models/settings.js";
+export type { EvaluateOptions, Evaluation, Model };
+
+/** Opens a model from a path, a URL, a `File` or bytes. A cut, damaged or newer file is refused with its cause. */
+export async function loadModel(source: Source, options: RunOptions = {}): Promise<Model> {
+  return (await import("../../models/load.js")).loadModel(platform, source, options);
+}
+
+/** Ranks the head and the tail of each of the graph's facts, or of its `test` split. Ranks are filtered unless `raw`. */
+export async function evaluate(model: Model, graph: Graph, options: EvaluateOptions = {}): Promise<Evaluation> {
+  return (await import("../../evaluate/link-prediction.js")).evaluate(model, graph, options);
+}

@@ -1,0 +1,78 @@
+import { OptionError } from "../core/errors.js";
+import { checkInteger, checkPositive, type Progress, type RunOptions } from "../core/options.js";
+import type { Graph } from "../graph/graph.js";
+import { checkSettings, type Settings } from "../models/settings.js";
+
+export interface TrainingProgress extends Progress {
+  fraction: number;
+  secondsLeft?: number;
+  /** Facts seen so far, and the same in passes over the graph. */
+  updates: number;
+  epochs: number;
+  /** The mean loss of the latest updates. */
+  loss: number;
+  /** The filtered MRR of the latest check, on up to 2,000 validation facts. */
+  validationMrr?: number;
+}
+
+type Common = Pick<Settings, "model" | "recipe" | "dim" | "seed" | "updates" | "rate" | "negatives">;
+
+/** Give at most one of `epochs`, `updates` and `time`. It is spent in full. With none, training may stop early. */
+export interface TrainOptions extends RunOptions, Partial<Common> {
+  /** Passes over the facts. */
+  epochs?: number;
+  /** Seconds. The only option that makes the result depend on the machine. */
+  time?: number;
+  /** Any of a model's `settings`. The other options override these, and the graph's shape decides the rest. */
+  settings?: Partial<Settings>;
+  /** Facts to steer by, in place of the graph's own `valid`. They are not trained on. */
+  valid?: Graph;
+  /** Saves the model here. While it trains, a checkpoint lies beside it. */
+  output?: string;
+  /** Seconds between checkpoints. The default is 60. */
+  checkpointEvery?: number;
+  /** Refuses to start afresh where the checkpoint is of other data or settings. */
+  resume?: boolean;
+  /** Ends training early with the best model so far, where `signal` would reject. */
+  stop?: AbortSignal;
+  onProgress?(progress: TrainingProgress): void;
+  /** Told what a person would want to know, such as that a run resumes. */
+  onNotice?(message: string): void;
+}
+
+/** What the caller asked for, without what cannot change the result. */
+export interface Request extends Partial<Settings> {
+  epochs?: number;
+  time?: number;
+}
+
+const defined = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+
+export function requestOf(options: TrainOptions): Request {
+  const { model, recipe, dim, seed, rate, negatives, epochs, updates, time } = options;
+  const budget = defined({ epochs, updates, time });
+  if (Object.keys(budget).length > 1) {
+    throw new OptionError(`Give one budget, not ${Object.keys(budget).join(" and ")}.`);
+  }
+  checkInteger("epochs", epochs, 1, 1e9);
+  checkPositive("time", time);
+  checkPositive("checkpointEvery", options.checkpointEvery);
+  if ((options.resume || options.checkpointEvery) && options.output === undefined) {
+    throw new OptionError("Checkpoints lie beside the output, so resume and checkpointEvery need one.");
+  }
+
+  const base: Partial<Settings> = defined(options.settings ?? {});
+  for (const [name, value] of Object.entries({ model, recipe })) {
+    const other = base[name as "model" | "recipe"];
+    if (value && other && value !== other) {
+      throw new OptionError(`The settings are for the ${name} ${other}, not ${value}. Leave out one of the two.`);
+    }
+  }
+  const oldBudget = Object.keys(budget).length > 0 && { updates: undefined, schedule: undefined, stopEarly: undefined };
+  const request: Request = defined({ ...base, ...oldBudget, ...defined({ model, recipe, dim, seed, rate, negatives }), ...budget });
+  checkSettings(request);
+  if (request.recipe === "paper" && negatives !== undefined && negatives !== 1) {
+    throw new OptionError("The paper recipe has one negative for each fact. Leave out negatives, or use the fast recipe.");
+  }
+  return request;
+}
