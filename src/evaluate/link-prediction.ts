@@ -40,18 +40,28 @@ export async function evaluate(model: Model, graph: Graph, options: EvaluateOpti
     throw new InputError(cause, { file: graph.name });
   }
   const queries = queriesOf(facts);
-  const index = (lists: Uint32Array[]) => Answers.of(lists, model.entities.size, anchorsOf(queries, model.entities.size));
-  const others = [graph, ...(options.known ?? [])].flatMap((each) => [each.facts, each.valid, each.test].map(each === graph ? align : aligner(each, model)));
+  const index = (lists: Uint32Array[]) =>
+    Answers.of(lists, model.entities.size, anchorsOf(queries, model.entities.size));
+  const others = [graph, ...(options.known ?? [])].flatMap((each) =>
+    [each.facts, each.valid, each.test].map(each === graph ? align : aligner(each, model)),
+  );
   const known = options.raw ? undefined : index([model.facts, model.heldOut, ...others]);
   const ranks = ranksOf(await model.scorer.standings(queries, known, options));
 
   const protocol = options.raw ? "raw" : "filtered";
   const skipped = countFacts(given) - countFacts(facts);
-  const sideOf = (side: Side): Figures => ({ protocol, ...summarize(ranks.filter((_, query) => query % 2 === side)), skipped });
+  const sideOf = (side: Side): Figures => ({
+    protocol,
+    ...summarize(ranks.filter((_, query) => query % 2 === side)),
+    skipped,
+  });
   const { order, starts } = sortByColumn(facts, 1, model.relations.size);
   const relations = Array.from(model.relations, (relation, id) => {
     const own = order.subarray(starts[id], starts[id + 1]);
-    return { relation, ...summarize(Float64Array.from({ length: 2 * own.length }, (_, at) => ranks[2 * own[at >> 1] + (at & 1)])) };
+    return {
+      relation,
+      ...summarize(Float64Array.from({ length: 2 * own.length }, (_, at) => ranks[2 * own[at >> 1] + (at & 1)])),
+    };
   });
   const learnt = index([model.facts]);
   return {

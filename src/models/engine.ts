@@ -55,14 +55,38 @@ export class Engine {
     const { kernels } = this.machine;
     const { resident, queries, candidates, scores } = this.plan;
     const { operator, comparator, rowBytes, entityCount, movesCandidates } = resident;
-    kernels.applyOperator(operator, parametersAt(resident, direction), entityAt(resident, anchor), 1, rowBytes, queries, 0);
+    kernels.applyOperator(
+      operator,
+      parametersAt(resident, direction),
+      entityAt(resident, anchor),
+      1,
+      rowBytes,
+      queries,
+      0,
+    );
     const table = movesCandidates ? this.#movedTable(direction ^ 1) : resident.entities;
     for (let id = 0; id < entityCount; id += BLOCK) {
       const count = Math.min(BLOCK, entityCount - id);
       if (table === undefined) {
-        kernels.applyOperator(operator, parametersAt(resident, direction ^ 1), entityAt(resident, id), count, rowBytes, candidates, 0);
+        kernels.applyOperator(
+          operator,
+          parametersAt(resident, direction ^ 1),
+          entityAt(resident, id),
+          count,
+          rowBytes,
+          candidates,
+          0,
+        );
       }
-      kernels.scorePairs(comparator, queries, 0, table === undefined ? candidates : table + id * rowBytes, count, rowBytes, scores + 4 * id);
+      kernels.scorePairs(
+        comparator,
+        queries,
+        0,
+        table === undefined ? candidates : table + id * rowBytes,
+        count,
+        rowBytes,
+        scores + 4 * id,
+      );
     }
     return this.#finiteScores(entityCount);
   }
@@ -88,7 +112,13 @@ export class Engine {
       for (let first = starts[relation]; first < starts[relation + 1]; first += BLOCK) {
         const block = order.subarray(first, Math.min(first + BLOCK, starts[relation + 1]));
         this.#fetch(triples, block, side === Side.tail ? 0 : 2, direction, queries);
-        this.#fetch(triples, block, side === Side.tail ? 2 : 0, movesCandidates ? direction ^ 1 : undefined, candidates);
+        this.#fetch(
+          triples,
+          block,
+          side === Side.tail ? 2 : 0,
+          movesCandidates ? direction ^ 1 : undefined,
+          candidates,
+        );
         this.machine.kernels.scorePairs(comparator, queries, rowBytes, candidates, block.length, rowBytes, scores);
         this.#finiteScores(block.length).forEach((score, row) => (result[block[row]] = score));
       }
@@ -108,9 +138,23 @@ export class Engine {
     const { kernels } = this.machine;
     const { resident, ids, gathered } = this.plan;
     this.machine.words(ids, block.length).set(block.map((triple) => triples[3 * triple + column]));
-    kernels.gatherRows(resident.entities, ids, block.length, resident.rowBytes, direction === undefined ? out : gathered);
+    kernels.gatherRows(
+      resident.entities,
+      ids,
+      block.length,
+      resident.rowBytes,
+      direction === undefined ? out : gathered,
+    );
     if (direction === undefined) return;
-    kernels.applyOperator(resident.operator, parametersAt(resident, direction), gathered, block.length, resident.rowBytes, out, 0);
+    kernels.applyOperator(
+      resident.operator,
+      parametersAt(resident, direction),
+      gathered,
+      block.length,
+      resident.rowBytes,
+      out,
+      0,
+    );
   }
 
   #finiteScores(count: number): Float32Array {
@@ -129,7 +173,15 @@ export class Engine {
     if (isRepeat && table === undefined && tables.length > 0) {
       table = tables.find((offset) => ![...recent.values()].includes(offset))!;
       const { operator, entities, entityCount, rowBytes } = resident;
-      this.machine.kernels.applyOperator(operator, parametersAt(resident, direction), entities, entityCount, rowBytes, table, 0);
+      this.machine.kernels.applyOperator(
+        operator,
+        parametersAt(resident, direction),
+        entities,
+        entityCount,
+        rowBytes,
+        table,
+        0,
+      );
     }
     recent.set(direction, table);
     return table;

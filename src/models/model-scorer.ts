@@ -39,7 +39,11 @@ export class ModelScorer implements Scorer {
     options: ScanOptions,
     read: (scan: Scan, team: Team) => Promise<Result>,
   ): Promise<Result> {
-    const run = { threads: options.threads ?? this.defaults.threads, kernels: options.kernels ?? this.defaults.kernels, signal: options.signal };
+    const run = {
+      threads: options.threads ?? this.defaults.threads,
+      kernels: options.kernels ?? this.defaults.kernels,
+      signal: options.signal,
+    };
     const count = queries.length / 3;
     const cost = scanCost(this.shape, count, Math.min(count, 2 * this.shape.relationCount));
     const threads = countThreads(this.platform, run, cost / WORKER_COST);

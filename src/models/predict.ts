@@ -39,7 +39,12 @@ function label(labels: Labels, best: Scored[], isKnown: (id: number) => boolean)
   });
 }
 
-export function predict(model: Knowledge, engine: Engine, question: Question, { top = 10, novel }: PredictOptions): Prediction[] {
+export function predict(
+  model: Knowledge,
+  engine: Engine,
+  question: Question,
+  { top = 10, novel }: PredictOptions,
+): Prediction[] {
   checkInteger("top", top, 1);
   const { head, relation, tail } = question;
   if ([head, relation, tail].filter((part) => part === undefined).length !== 1) {
@@ -50,14 +55,20 @@ export function predict(model: Knowledge, engine: Engine, question: Question, { 
   if (relation === undefined) {
     const [from, to] = [entity(head!), entity(tail!)];
     const isKnown = (id: number) => model.known.has(from, directionOf(id, Side.tail), to);
-    const triples = Uint32Array.from({ length: 3 * model.relations.size }, (_, at) => [from, Math.floor(at / 3), to][at % 3]);
+    const triples = Uint32Array.from(
+      { length: 3 * model.relations.size },
+      (_, at) => [from, Math.floor(at / 3), to][at % 3],
+    );
     const scored = Array.from(engine.scoreTriples(triples), (score, id) => ({ id, score }));
     const best = scored.filter(({ id }) => !(novel && isKnown(id))).sort((a, b) => b.score - a.score);
     return label(model.relations, best.slice(0, top), isKnown);
   }
 
   const anchor = entity(head ?? tail!);
-  const direction = directionOf(model.relations.resolve(relation, "relation"), head === undefined ? Side.head : Side.tail);
+  const direction = directionOf(
+    model.relations.resolve(relation, "relation"),
+    head === undefined ? Side.head : Side.tail,
+  );
   const scores = engine.scoreEntities(anchor, direction);
   if (novel) for (const id of model.known.to(anchor, direction)) scores[id] = -Infinity;
   return label(model.entities, engine.best(top), (id) => model.known.has(anchor, direction, id));

@@ -13,7 +13,8 @@ export interface ScoredTriple {
 
 function* labelsOf(given: Triples | Rows): Generator<readonly [string, string, string]> {
   if (!("triples" in given)) {
-    for (const triple of given) yield "head" in triple ? [triple.head, triple.relation, triple.tail] : [triple[0], triple[1], triple[2]];
+    for (const triple of given)
+      yield "head" in triple ? [triple.head, triple.relation, triple.tail] : [triple[0], triple[1], triple[2]];
     return;
   }
   const { entities, relations, triples } = given;
@@ -22,10 +23,18 @@ function* labelsOf(given: Triples | Rows): Generator<readonly [string, string, s
   }
 }
 
-export function scoreTriples({ entities, relations }: Vocabulary, engine: Engine, given: Triples | Rows): ScoredTriple[] {
+export function scoreTriples(
+  { entities, relations }: Vocabulary,
+  engine: Engine,
+  given: Triples | Rows,
+): ScoredTriple[] {
   const ids: number[] = [];
   for (const [head, relation, tail] of labelsOf(given)) {
-    ids.push(entities.resolve(head, "entity"), relations.resolve(relation, "relation"), entities.resolve(tail, "entity"));
+    ids.push(
+      entities.resolve(head, "entity"),
+      relations.resolve(relation, "relation"),
+      entities.resolve(tail, "entity"),
+    );
   }
   const triples = Uint32Array.from(ids);
   const scores = engine.scoreTriples(triples);

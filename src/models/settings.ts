@@ -66,7 +66,8 @@ export function checkSettings(settings: Partial<Settings>): void {
   checkInteger("round", settings.round, 1, 4096);
   checkInteger("samples", settings.samples, 1, 1024);
   checkNumber("dropout", settings.dropout, 0, 0.9);
-  for (const name of ["rate", "relationRate", "sharpness", "entitySpread", "damping"] as const) checkPositive(name, settings[name]);
+  for (const name of ["rate", "relationRate", "sharpness", "entitySpread", "damping"] as const)
+    checkPositive(name, settings[name]);
   for (const name of ["relationSpread", "relationIdentity", "penalty"] as const) checkNumber(name, settings[name], 0);
   const { model, dim, schedule } = settings;
   if (model && dim && isComplex(model) && dim % 2) {

@@ -43,7 +43,9 @@ export function toTensorFile(content: ModelContent, lean: boolean): TensorFile {
 
 export function readSettings(file: TensorReader): Settings {
   if (file.kind !== "model") {
-    throw new InputError(`this is a ${file.kind} file, not a graph model. Give a file that kbvec train wrote.`, { file: file.name });
+    throw new InputError(`this is a ${file.kind} file, not a graph model. Give a file that kbvec train wrote.`, {
+      file: file.name,
+    });
   }
   const settings = file.metadata.settings as Settings | undefined;
   if (!settings?.model || !settings.dim) throw damaged(file.name, "it has no settings");

@@ -22,7 +22,9 @@ const flat = (data: Float32Array): Tensor => ({ shape: [data.length], data });
 function fingerprint(platform: Platform, { entities, relations, facts, valid, test }: TrainingData): string {
   const parts = [entities.pack().bytes, relations.pack().bytes, facts, valid, test];
   const checksum = platform.crc32 ?? crc.buf;
-  return parts.map((part) => `${part.length}:${checksum(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)) >>> 0}`).join(" ");
+  return parts
+    .map((part) => `${part.length}:${checksum(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)) >>> 0}`)
+    .join(" ");
 }
 
 /** The checkpoint that lies beside an output. It belongs to one graph and one request. */
@@ -44,16 +46,25 @@ export class Checkpoint {
   async read(): Promise<Snapshot | undefined> {
     if (!(await this.platform.exists(this.path))) return undefined;
     const file = await openTensorFile(this.platform, this.path);
-    const refuse = (cause: string) => new InputError(`this ${cause}. Repeat the command that wrote it, or leave out --resume to start afresh.`, { file: this.path });
+    const refuse = (cause: string) =>
+      new InputError(`this ${cause}. Repeat the command that wrote it, or leave out --resume to start afresh.`, {
+        file: this.path,
+      });
     if (file.kind !== "checkpoint") throw refuse("is not a checkpoint");
-    const { data, request, settings, state } = file.metadata as { data: string; request: Request } & Omit<Snapshot, "weights" | "optimizer">;
+    const { data, request, settings, state } = file.metadata as { data: string; request: Request } & Omit<
+      Snapshot,
+      "weights" | "optimizer"
+    >;
     const names = Object.keys({ ...request, ...this.request }) as (keyof Request)[];
     const changed = names.filter((name) => JSON.stringify(request[name]) !== JSON.stringify(this.request[name]));
     if (changed.length > 0) throw refuse(`checkpoint was made with other settings (${changed.join(", ")})`);
     if (data !== fingerprint(this.platform, this.data)) throw refuse("checkpoint was made from other data");
 
     const read = (name: string) => file.read(name, Float32Array);
-    const readWeights = async (prefix: string) => ({ entities: await read(`${prefix}entities`), parameters: await read(`${prefix}parameters`) });
+    const readWeights = async (prefix: string) => ({
+      entities: await read(`${prefix}entities`),
+      parameters: await read(`${prefix}parameters`),
+    });
     const best = file.has("best.entities") ? await readWeights("best.") : undefined;
     this.exists = true;
     return { settings, state, weights: await readWeights(""), best, optimizer: await read("optimizer") };

@@ -5,7 +5,13 @@ import { hasMatrices } from "../models/weights.js";
 export const OPERATIONS_A_SECOND = 4e10;
 
 /** The work of one update, in the units of `scanCost`. The constants were fitted to measured runs. */
-export function updateCost({ model, recipe, dim, negatives, batch }: Pick<Settings, "model" | "recipe" | "dim" | "negatives" | "batch">): number {
+export function updateCost({
+  model,
+  recipe,
+  dim,
+  negatives,
+  batch,
+}: Pick<Settings, "model" | "recipe" | "dim" | "negatives" | "batch">): number {
   const matrix = hasMatrices(model) ? dim * dim : 0;
   if (recipe === "paper") return 10 * matrix + 100 * dim + 4000;
   const rows = 1 + negatives / batch;

@@ -36,7 +36,8 @@ export function prepareData(graph: Graph, validation: Graph | undefined, seed: n
   const test = align(graph.test);
   const valid = validation ? aligner(validation, vocabulary)(validation.valid ?? validation.facts) : align(graph.valid);
   if (validation && valid.length === 0) {
-    const cause = "none of these validation facts has all its labels in the training facts. Check that the two files go together.";
+    const cause =
+      "none of these validation facts has all its labels in the training facts. Check that the two files go together.";
     throw new InputError(cause, { file: validation.name });
   }
   const count = Math.min(MOST_LENT, Math.floor(LENT_SHARE * countFacts(facts)));
@@ -57,7 +58,13 @@ export function lastPassFacts({ kept, valid }: TrainingData, updates: number, se
   const lent = Math.min(updates, Math.max(lentCount, Math.floor(updates / (1 + OTHERS_FOR_EACH))));
   const random = new Random(seed, updates);
   return joinFacts([
-    pickTriples(valid, Uint32Array.from({ length: lent }, (_, index) => index % lentCount)),
-    pickTriples(kept, Uint32Array.from({ length: updates - lent }, () => random.below(countFacts(kept)))),
+    pickTriples(
+      valid,
+      Uint32Array.from({ length: lent }, (_, index) => index % lentCount),
+    ),
+    pickTriples(
+      kept,
+      Uint32Array.from({ length: updates - lent }, () => random.below(countFacts(kept))),
+    ),
   ]);
 }

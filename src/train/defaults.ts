@@ -9,10 +9,35 @@ export interface GraphShape {
   factCount: number;
 }
 
-export function chooseSettings({ factCount }: GraphShape, { epochs, time, ...given }: Request, threads: number): Settings {
+export function chooseSettings(
+  { factCount }: GraphShape,
+  { epochs, time, ...given }: Request,
+  threads: number,
+): Settings {
   const { model = "se", recipe = "fast" } = given;
-  const base = { model, recipe, seed: 0, dim: 64, rate: 0.5, relationRate: 0.02, entitySpread: 1, relationSpread: 0, relationIdentity: 1, damping: 0.1, batch: 128, round: 8, negatives: 256, samples: 8, sharpness: 2, dropout: 0.1, penalty: 0, ...given };
-  const updates = time ? Math.round((time * threads * OPERATIONS_A_SECOND) / updateCost(base)) : (epochs ?? 20) * factCount;
+  const base = {
+    model,
+    recipe,
+    seed: 0,
+    dim: 64,
+    rate: 0.5,
+    relationRate: 0.02,
+    entitySpread: 1,
+    relationSpread: 0,
+    relationIdentity: 1,
+    damping: 0.1,
+    batch: 128,
+    round: 8,
+    negatives: 256,
+    samples: 8,
+    sharpness: 2,
+    dropout: 0.1,
+    penalty: 0,
+    ...given,
+  };
+  const updates = time
+    ? Math.round((time * threads * OPERATIONS_A_SECOND) / updateCost(base))
+    : (epochs ?? 20) * factCount;
   const settings = { updates, stopEarly: !(epochs || time || given.updates), ...base };
   checkSettings(settings);
   return settings;

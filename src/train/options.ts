@@ -46,7 +46,8 @@ export interface Request extends Partial<Settings> {
   time?: number;
 }
 
-const defined = (values: object) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+const defined = (values: object) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
 
 export function requestOf(options: TrainOptions): Request {
   const { model, recipe, dim, seed, rate, negatives, epochs, updates, time } = options;
@@ -69,10 +70,17 @@ export function requestOf(options: TrainOptions): Request {
     }
   }
   const oldBudget = Object.keys(budget).length > 0 && { updates: undefined, schedule: undefined, stopEarly: undefined };
-  const request: Request = defined({ ...base, ...oldBudget, ...defined({ model, recipe, dim, seed, rate, negatives }), ...budget });
+  const request: Request = defined({
+    ...base,
+    ...oldBudget,
+    ...defined({ model, recipe, dim, seed, rate, negatives }),
+    ...budget,
+  });
   checkSettings(request);
   if (request.recipe === "paper" && negatives !== undefined && negatives !== 1) {
-    throw new OptionError("The paper recipe has one negative for each fact. Leave out negatives, or use the fast recipe.");
+    throw new OptionError(
+      "The paper recipe has one negative for each fact. Leave out negatives, or use the fast recipe.",
+    );
   }
   return request;
 }

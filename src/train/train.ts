@@ -37,12 +37,19 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
   const counts = { entityCount: data.entities.size, relationCount: data.relations.size };
   const checkpoint = options.output === undefined ? undefined : new Checkpoint(platform, options.output, data, request);
   let snapshot = checkpoint && (await findSnapshot(checkpoint, options));
-  const settings = snapshot?.settings ?? chooseSettings({ ...counts, factCount }, request, countThreads(platform, options));
+  const settings =
+    snapshot?.settings ?? chooseSettings({ ...counts, factCount }, request, countThreads(platform, options));
 
   const reserved = lastPassUpdates(data, settings.updates);
   const threads = trainingThreads(platform, settings, options);
-  const plan = new TrainerPlan({ ...counts, model: settings.model, dim: settings.dim }, settings, Math.max(factCount, reserved), threads);
-  const validation = data.valid.length > 0 ? new Validation(plan.layout, plan.resident, threads, data, settings) : undefined;
+  const plan = new TrainerPlan(
+    { ...counts, model: settings.model, dim: settings.dim },
+    settings,
+    Math.max(factCount, reserved),
+    threads,
+  );
+  const validation =
+    data.valid.length > 0 ? new Validation(plan.layout, plan.resident, threads, data, settings) : undefined;
   const team = await Team.start(platform, plan.layout, threads, options);
   try {
     const trainer = new Trainer(plan, team);
@@ -58,8 +65,19 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
     const report = (stage: string, later = 0) => {
       const { cursor, seconds, mrr } = run.state;
       const updates = cursor.updates + later;
-      const fraction = Math.min(1, request.time ? seconds / request.time : updates / (run.state.ends.at(-1)! + reserved));
-      options.onProgress?.({ stage, fraction, secondsLeft: run.secondsLeft, updates, epochs: updates / factCount, loss: trainer.loss, validationMrr: mrr });
+      const fraction = Math.min(
+        1,
+        request.time ? seconds / request.time : updates / (run.state.ends.at(-1)! + reserved),
+      );
+      options.onProgress?.({
+        stage,
+        fraction,
+        secondsLeft: run.secondsLeft,
+        updates,
+        epochs: updates / factCount,
+        loss: trainer.loss,
+        validationMrr: mrr,
+      });
     };
     let savedAt = performance.now();
     let weights = await run.complete(async () => {
@@ -67,7 +85,13 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
       const isStopping = options.stop?.aborted ?? false;
       const isDue = performance.now() - savedAt >= 1000 * (options.checkpointEvery ?? CHECKPOINT_SECONDS);
       if (checkpoint && (isDue || (isStopping && checkpoint.exists))) {
-        await checkpoint.write({ settings, state: run.state, weights: trainer.take(), best: run.best, optimizer: trainer.state.slice() });
+        await checkpoint.write({
+          settings,
+          state: run.state,
+          weights: trainer.take(),
+          best: run.best,
+          optimizer: trainer.state.slice(),
+        });
         savedAt = performance.now();
       }
       return isStopping;
@@ -75,7 +99,9 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
 
     if (reserved > 0) {
       trainer.put(weights);
-      await trainer.settle(lastPassFacts(data, reserved, settings.seed), LAST_PASS_RATE, (updates) => report("last pass", updates));
+      await trainer.settle(lastPassFacts(data, reserved, settings.seed), LAST_PASS_RATE, (updates) =>
+        report("last pass", updates),
+      );
       weights = trainer.take(weights);
     }
     report("done", reserved);
@@ -84,7 +110,14 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
     const { entities, relations, facts } = data;
     const model = new Model(
       platform,
-      { entities, relations, facts, heldOut: data.isLent ? new Uint32Array(0) : data.valid, weights, settings: { ...settings, schedule: run.schedule } },
+      {
+        entities,
+        relations,
+        facts,
+        heldOut: data.isLent ? new Uint32Array(0) : data.valid,
+        weights,
+        settings: { ...settings, schedule: run.schedule },
+      },
       options,
       { seconds, updates: cursor.updates + reserved, validationMrr: bestMrr ?? mrr, stopped: run.wasStopped },
     );

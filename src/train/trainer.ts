@@ -5,7 +5,15 @@ import { countFacts, type Facts } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { countThreads, Team } from "../kernels/team.js";
 import type { Settings } from "../models/settings.js";
-import { areFinite, planWeights, putWeights, type Resident, type Shape, takeWeights, type Weights } from "../models/weights.js";
+import {
+  areFinite,
+  planWeights,
+  putWeights,
+  type Resident,
+  type Shape,
+  takeWeights,
+  type Weights,
+} from "../models/weights.js";
 import { OPERATIONS_A_SECOND, updateCost } from "./cost.js";
 import { FastRecipe } from "./fast.js";
 import { initializeWeights } from "./initialize.js";
@@ -28,7 +36,10 @@ export function trainingThreads(platform: Platform, settings: Settings, options:
 
 /** A job's memory before it exists, so that callers can lay out more in it. */
 export class TrainerPlan {
-  readonly layout = new Layout("Training this graph", "Use a smaller --dim, or drop rare entities with --min-entity-facts.");
+  readonly layout = new Layout(
+    "Training this graph",
+    "Use a smaller --dim, or drop rare entities with --min-entity-facts.",
+  );
   readonly resident: Resident;
   readonly recipe: Recipe;
 
@@ -101,13 +112,15 @@ export class Trainer {
     const updates = countFacts(facts);
     this.load(facts);
     const ramp = { from: { updates: 0, rate: share }, to: { updates, rate: 0 } };
-    for (let cursor = { batches: 0, updates: 0 }; cursor.updates < updates; ) {
+    for (let cursor = { batches: 0, updates: 0 }; cursor.updates < updates;) {
       cursor = await this.slice({ pass: 1, cursor, until: updates, limit: updates, ...ramp });
       onSlice?.(cursor.updates);
     }
   }
 
   #diverged(): DivergenceError {
-    return new DivergenceError(`Training diverged at rate ${this.plan.settings.rate}, so there is no model. Use a lower --rate.`);
+    return new DivergenceError(
+      `Training diverged at rate ${this.plan.settings.rate}, so there is no model. Use a lower --rate.`,
+    );
   }
 }

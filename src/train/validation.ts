@@ -27,7 +27,10 @@ function sampleFacts(valid: Facts, size: number, relationCount: number): Facts {
   const { order } = sortByColumn(valid, 1, relationCount);
   const runs = Math.floor(size / RUN);
   const at = (index: number) => Math.floor((Math.floor(index / RUN) * count) / runs) + (index % RUN);
-  return pickTriples(valid, Uint32Array.from({ length: runs * RUN }, (_, index) => order[at(index)]));
+  return pickTriples(
+    valid,
+    Uint32Array.from({ length: runs * RUN }, (_, index) => order[at(index)]),
+  );
 }
 
 function costOf(shape: Shape, facts: Facts): number {
@@ -53,7 +56,11 @@ export class Validation {
     this.every = STAGES / (CHECK_COUNTS.find((checks) => checks * this.cost <= allowance) ?? 1);
     this.steers = countFacts(sample) >= LEAST_TO_STEER;
     const queries = queriesOf(sample);
-    const known = Answers.of([data.facts, data.valid, data.test], resident.entityCount, anchorsOf(queries, resident.entityCount));
+    const known = Answers.of(
+      [data.facts, data.valid, data.test],
+      resident.entityCount,
+      anchorsOf(queries, resident.entityCount),
+    );
     this.#scan = new Scan(layout, resident, threads, queries, known);
   }
 

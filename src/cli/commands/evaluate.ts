@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { evaluate, loadModel } from "../../node/api/models.js";
+import { printEvaluation, printFigures } from "../figures.js";
+import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
+import { addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { grouped, notice, print, printJson } from "../output.js";
+
+type Flags = CommonFlags & InputFlags & { raw?: boolean; known?: string[]; byRelation?: boolean };
+
+async function run(path: string, source: string, flags: Flags): Promise<void> {
+  const { withProgress } = await import("../progress.js");
+  const model = await loadModel(path, await runOptions(flags));
+  const graph = await loadGraph(source, flags);
+  const known = await Promise.all((flags.known ?? []).map((each) => loadGraph(each, flags)));
+  const evaluation = await withProgress((bar) => evaluate(model, graph, { raw: flags.raw, known, onProgress: (progress) => bar.show(progress) }));
+
+  const { skipped, seen } = evaluation;
+  if (skipped > 0) notice(`Skipped ${grouped(skipped)} queries: their facts have a label that the model lacks.`);
+  if (seen > 0) notice(`The model was trained on ${grouped(seen)} of these facts, so they test its memory, not its predictions.`);
+  if (flags.json) return printJson(evaluation);
+  printEvaluation(evaluation);
+  if (!flags.byRelation) return;
+  print("");
+  printFigures("relation", evaluation.relations.map((figures) => [figures.relation, figures]));
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("evaluate")
+    .description("measure link prediction: rank the head and the tail of each fact")
+    .argument("<model>")
+    .argument("<graph>", "test facts, or a folder of splits")
+    .option("--raw", "leave other true answers in the ranking")
+    .option("--known <graph...>", "more true facts to filter by")
+    .option("--by-relation", "add figures for each relation")
+    .action(run);
+  addCommonOptions(addInputOptions(command), "kbvec evaluate facts.safetensors test.tsv");
+}

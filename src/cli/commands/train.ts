@@ -1,0 +1,50 @@
+import { type Command, Option } from "commander";
+import { MODEL_NAMES } from "../../models/architectures.js";
+import { RECIPE_NAMES } from "../../models/settings.js";
+import type { TrainOptions } from "../../train/options.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, readOptions } from "../input.js";
+import { grouped, print, printJson } from "../output.js";
+
+type Passed = "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
+type Flags = CommonFlags & InputFlags & Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string };
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  const { checkTraining, readSettings } = await import("../../node/api/training.js");
+  const { trainInteractively } = await import("../training.js");
+  const settings = flags.settings === undefined ? undefined : await readSettings(flags.settings);
+  const options = { ...flags, ...(await runOptions(flags)), settings, valid: undefined } as TrainOptions;
+  // Reading can take minutes, so a slip in the options shows first.
+  await checkTraining(options, [...sources, flags.valid]);
+  const graph = await loadGraph(sources, flags);
+  const valid = flags.valid === undefined ? undefined : await loadGraph(flags.valid, readOptions(flags));
+  const model = await trainInteractively(graph, { ...options, valid });
+
+  const training = model.training!;
+  if (flags.json) return printJson({ ...training, output: flags.output, settings: model.settings });
+  const validation = training.validationMrr === undefined ? "" : ` Validation MRR ${training.validationMrr.toFixed(3)}.`;
+  print(`Trained ${model.settings.model} with ${model.settings.dim} dimensions on ${grouped(model.facts.length / 3)} facts: ${grouped(training.updates)} updates in ${training.seconds.toFixed(1)} s.${validation}`);
+  print(`Saved ${flags.output}.`);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("train")
+    .description("learn a model from a graph")
+    .argument("<graph...>", "files, a folder of splits, - for standard input, or wordnet")
+    .requiredOption("-o, --output <file>", "where the model goes")
+    .addOption(new Option("--model <name>", "the kind of model (default: se)").choices(MODEL_NAMES))
+    .addOption(new Option("--recipe <name>", "how it is trained (default: fast)").choices(RECIPE_NAMES))
+    .option("--dim <n>", "floats in an entity's vector", number)
+    .option("--epochs <n>", "a budget of passes over the facts", number)
+    .option("--updates <n>", "a budget of facts seen", number)
+    .option("--time <seconds>", "a budget of time", number)
+    .option("--valid <graph>", "facts to steer by (default: the folder's, or a slice of the graph)")
+    .option("--rate <x>", "the learning rate", number)
+    .option("--negatives <n>", "false answers that each true one is compared with", number)
+    .option("--settings <file>", "take settings from a model, or from the JSON of kbvec tune")
+    .option("--checkpoint-every <seconds>", "time between checkpoints (default: 60)", number)
+    .option("--resume", "go on from the output's checkpoint, and refuse one of another run")
+    .action(run);
+  addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec train facts.csv -o facts.safetensors --time 30");
+}
