@@ -54,8 +54,17 @@ export interface RanSchedule {
   stoppedAt?: number;
 }
 
+// prettier-ignore
+const NAMES: Record<keyof Settings, true> = {
+  model: true, recipe: true, dim: true, seed: true, updates: true, stopEarly: true, rate: true, entitySpread: true,
+  relationSpread: true, relationIdentity: true, relationRate: true, damping: true, batch: true, round: true,
+  negatives: true, samples: true, sharpness: true, dropout: true, penalty: true, schedule: true,
+};
+
 /** Refuses any setting that is out of range. Those that are left out pass. */
 export function checkSettings(settings: Partial<Settings>): void {
+  const stray = Object.keys(settings).find((name) => !Object.hasOwn(NAMES, name));
+  if (stray) throw new OptionError(`There is no setting "${stray}". There are: ${Object.keys(NAMES).join(", ")}.`);
   checkChoice("model", settings.model, MODEL_NAMES);
   checkChoice("recipe", settings.recipe, RECIPE_NAMES);
   checkInteger("dim", settings.dim, 1, MOST_DIM);

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
@@ -6,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import { crc32 } from "node:zlib";
 import type { Platform, WorkerHandle } from "../core/platform.js";
 import { files } from "./files.js";
+import { isFile } from "./paths.js";
 
 function spawn(): WorkerHandle {
   // The caller's own flags, such as --input-type or a test runner's loader, are not for this script.
@@ -25,6 +25,6 @@ export const platform: Platform = {
   crc32,
   cores: availableParallelism(),
   spawn,
-  exists: async (path) => existsSync(path),
+  exists: isFile,
   pause: () => setImmediate(),
 };

@@ -76,7 +76,8 @@ export function requestOf(options: TrainOptions): Request {
     ...defined({ model, recipe, dim, seed, rate, negatives }),
     ...budget,
   });
-  checkSettings(request);
+  const { epochs: _epochs, time: _time, ...settings } = request;
+  checkSettings(settings);
   if (request.recipe === "paper" && negatives !== undefined && negatives !== 1) {
     throw new OptionError(
       "The paper recipe has one negative for each fact. Leave out negatives, or use the fast recipe.",

@@ -1,26 +1,29 @@
 import { type Command, Option } from "commander";
 import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
-import type { TrainOptions } from "../../train/options.js";
+import { requestOf, type TrainOptions } from "../../train/options.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, readOptions } from "../input.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
 import { grouped, print, printJson } from "../output.js";
+import { checkOutput } from "../overwrite.js";
 
 type Passed = "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
 type Flags = CommonFlags & InputFlags & Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string };
 
 async function run(sources: string[], flags: Flags): Promise<void> {
-  const { checkTraining, readSettings } = await import("../../node/api/training.js");
+  const { readSettings } = await import("../../node/api/training.js");
   const { trainInteractively } = await import("../training.js");
   const settings = flags.settings === undefined ? undefined : await readSettings(flags.settings);
   const options = { ...flags, ...(await runOptions(flags)), settings, valid: undefined } as TrainOptions;
   // Reading can take minutes, so a slip in the options shows first.
-  await checkTraining(options, [...sources, flags.valid]);
+  requestOf(options);
+  await checkOutput(flags.output, [...sources, flags.valid, flags.names as string | undefined]);
   const graph = await loadGraph(sources, flags);
-  const valid = flags.valid === undefined ? undefined : await loadGraph(flags.valid, readOptions(flags));
+  const valid = flags.valid === undefined ? undefined : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
   const model = await trainInteractively(graph, { ...options, valid });
 
   const training = model.training!;
+  if (flags.output === "-") return;
   if (flags.json) return printJson({ ...training, output: flags.output, settings: model.settings });
   const validation = training.validationMrr === undefined ? "" : ` Validation MRR ${training.validationMrr.toFixed(3)}.`;
   print(`Trained ${model.settings.model} with ${model.settings.dim} dimensions on ${grouped(model.facts.length / 3)} facts: ${grouped(training.updates)} updates in ${training.seconds.toFixed(1)} s.${validation}`);

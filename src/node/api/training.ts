@@ -1,4 +1,6 @@
+import type { Source } from "../../core/io.js";
 import type { Graph } from "../../graph/graph.js";
+import type { Settings } from "../../models/settings.js";
 import type { Model } from "../../models/model.js";
 import type { TrainOptions } from "../../train/options.js";
 import { checkWritable } from "../files.js";
@@ -11,4 +13,9 @@ export type { TrainOptions };
 export async function train(graph: Graph, options: TrainOptions = {}): Promise<Model> {
   if (options.output !== undefined) await checkWritable(options.output);
   return (await import("../../train/train.js")).train(platform, graph, options);
+}
+
+/** The settings of a stored model or a JSON file, for `train`. */
+export async function readSettings(source: Source): Promise<Partial<Settings>> {
+  return (await import("../../train/read-settings.js")).readSettings(platform, source);
 }

@@ -1,0 +1,21 @@
+import type { Source } from "../../core/io.js";
+import type { Graph } from "../../graph/graph.js";
+import type { Description } from "../../models/describe.js";
+import { isFile } from "../paths.js";
+import { platform } from "../platform.js";
+import { readGraph } from "./graphs.js";
+
+export type { Description };
+
+/** The sizes, relations and settings of a stored model, stored vectors, or a graph, which `read` reads. */
+export async function describe(source: Source, read: (source: Source) => Promise<Graph> = readGraph): Promise<Description> {
+  const { describeGraph, describeStored } = await import("../../models/describe.js");
+  if (typeof source === "string" && (await isFile(source))) {
+    const { sniffTensorFile } = await import("../../formats/tensor-sniff.js");
+    const { TensorReader } = await import("../../formats/tensor-file.js");
+    const { isStored, input } = await sniffTensorFile(await platform.open(source));
+    // By its name too, so that a damaged model is not read as a table.
+    if (isStored || source.endsWith(".safetensors")) return describeStored(await TensorReader.open(platform, input));
+  }
+  return describeGraph(await read(source));
+}
