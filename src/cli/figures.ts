@@ -6,10 +6,19 @@ import { printTable } from "./output.js";
 export function printFigures(title: string, rows: [string, RankFigures][]): void {
   printTable(
     [title, "MRR", "Hits@1", "Hits@3", "Hits@10", "mean rank", "queries"],
-    rows.map(([name, { mrr, hits1, hits3, hits10, meanRank, queries }]) => [name, ...[mrr, hits1, hits3, hits10].map((rate) => rate.toFixed(4)), meanRank.toFixed(1), queries]),
+    rows.map(([name, { mrr, hits1, hits3, hits10, meanRank, queries }]) => [
+      name,
+      ...[mrr, hits1, hits3, hits10].map((rate) => rate.toFixed(4)),
+      meanRank.toFixed(1),
+      queries,
+    ]),
   );
 }
 
 export function printEvaluation(evaluation: Evaluation): void {
-  printFigures(evaluation.protocol, [["both", evaluation], ["head", evaluation.head], ["tail", evaluation.tail]]);
+  printFigures(evaluation.protocol, [
+    ["both", evaluation],
+    ["head", evaluation.head],
+    ["tail", evaluation.tail],
+  ]);
 }

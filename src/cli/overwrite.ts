@@ -9,7 +9,8 @@ export async function checkOutput(output: string, inputs: readonly (string | und
     const entries = await platform.list(input).catch(() => undefined);
     // A folder may well hold the output of an earlier run.
     for (const path of entries?.filter((entry) => !entry.endsWith(".safetensors")) ?? [input]) {
-      if (await areSameFile(path, output)) throw new OptionError(`The output would replace the input ${path}. Choose another path.`);
+      if (await areSameFile(path, output))
+        throw new OptionError(`The output would replace the input ${path}. Choose another path.`);
     }
   }
   await checkWritable(output);

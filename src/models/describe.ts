@@ -33,9 +33,14 @@ function count({ entities, relations }: Vocabulary, lists: (Facts | undefined)[]
   const [facts, ...others] = lists;
   if (others.some(Boolean)) {
     // A fact may be in several splits.
-    for (const direction of Answers.of(lists, entities.size).directions) counts[direction >> 1] += Number(direction % 2 === Side.tail);
+    for (const direction of Answers.of(lists, entities.size).directions)
+      counts[direction >> 1] += Number(direction % 2 === Side.tail);
   } else for (let at = 1; at < facts!.length; at += 3) counts[facts![at]]++;
-  const byRelation = Array.from(counts, (triples, id) => ({ relation: relations.at(id), name: relations.nameOf(id), triples }));
+  const byRelation = Array.from(counts, (triples, id) => ({
+    relation: relations.at(id),
+    name: relations.nameOf(id),
+    triples,
+  }));
   return {
     entities: entities.size,
     relations: relations.size,
@@ -46,8 +51,14 @@ function count({ entities, relations }: Vocabulary, lists: (Facts | undefined)[]
 
 export function describeGraph(graph: Graph): GraphDescription {
   const { facts, valid, test } = graph;
-  const given = Object.entries({ train: facts, valid, test }).flatMap(([name, list]) => (list ? [[name, countFacts(list)]] : []));
-  return { kind: "graph", ...count(graph, [facts, valid, test]), splits: given.length > 1 ? Object.fromEntries(given) : undefined };
+  const given = Object.entries({ train: facts, valid, test }).flatMap(([name, list]) =>
+    list ? [[name, countFacts(list)]] : [],
+  );
+  return {
+    kind: "graph",
+    ...count(graph, [facts, valid, test]),
+    splits: given.length > 1 ? Object.fromEntries(given) : undefined,
+  };
 }
 
 export async function describeStored(file: TensorReader): Promise<Description> {

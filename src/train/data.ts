@@ -15,6 +15,8 @@ const LEAST_LENT = 20;
 const LAST_PASS_SHARE = 0.08;
 const SHOWINGS = 12;
 const OTHERS_FOR_EACH = 3;
+/** The share of the starting rate at which it begins. */
+export const LAST_PASS_RATE = 0.5;
 
 export interface TrainingData extends Vocabulary {
   /** Every fact that the model will have learnt. */

@@ -20,11 +20,16 @@ async function readJson(input: Input): Promise<Partial<Settings>> {
     const value = JSON.parse(text);
     // The JSON that `tune`, `train` and `info` print has the settings as one of its keys.
     const settings = value?.settings ?? value;
-    if (typeof settings !== "object" || settings === null || Array.isArray(settings)) throw new SyntaxError("not an object");
+    if (typeof settings !== "object" || settings === null || Array.isArray(settings))
+      throw new SyntaxError("not an object");
     checkSettings(settings);
     return settings;
   } catch (error) {
-    throw refuse(error instanceof OptionError ? error.message : `this is not JSON of settings (${(error as Error).message}). ${expected}`);
+    throw refuse(
+      error instanceof OptionError
+        ? error.message
+        : `this is not JSON of settings (${(error as Error).message}). ${expected}`,
+    );
   }
 }
 

@@ -4,7 +4,7 @@ import { countFacts, type Graph } from "../graph/graph.js";
 import { countThreads, Team } from "../kernels/team.js";
 import { Model } from "../models/model.js";
 import { Checkpoint, type Snapshot } from "./checkpoint.js";
-import { lastPassFacts, lastPassUpdates, prepareData } from "./data.js";
+import { LAST_PASS_RATE, lastPassFacts, lastPassUpdates, prepareData } from "./data.js";
 import { chooseSettings } from "./defaults.js";
 import { requestOf, type TrainOptions } from "./options.js";
 import { Run } from "./run.js";
@@ -12,8 +12,6 @@ import { Trainer, TrainerPlan, trainingThreads } from "./trainer.js";
 import { Validation } from "./validation.js";
 
 const CHECKPOINT_SECONDS = 60;
-/** The share of the starting rate at which the last pass begins. */
-const LAST_PASS_RATE = 0.5;
 
 /** A checkpoint of this very run is always taken up: it leads to the same bytes, sooner. */
 async function findSnapshot(checkpoint: Checkpoint, { resume, onNotice }: TrainOptions): Promise<Snapshot | undefined> {

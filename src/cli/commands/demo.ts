@@ -18,24 +18,39 @@ async function run(flags: CommonFlags & { time?: number; output?: string }): Pro
   const { time = SECONDS, output } = flags;
   const options = await runOptions(flags);
   const graph = await readGraph("wordnet");
-  notice(`Training Structured Embeddings for ${time} s on WordNet: ${grouped(graph.facts.length / 3)} facts about ${grouped(graph.entities.size)} entities.`);
+  notice(
+    `Training Structured Embeddings for ${time} s on WordNet: ${grouped(graph.facts.length / 3)} facts about ${grouped(graph.entities.size)} entities.`,
+  );
   const model = await trainInteractively(graph, { ...options, time, output });
   const filtered = await evaluate(model, graph);
   const raw = await evaluate(model, graph, { raw: true });
-  const predictions = await Promise.all(QUESTIONS.map(async (question) => ({ ...question, answers: await model.predict(question, { top: TOP }) })));
-  const neighbors = await Promise.all(SIMILAR_TO.map(async (label) => ({ label, neighbors: await model.neighbors(label, { top: TOP }) })));
+  const predictions = await Promise.all(
+    QUESTIONS.map(async (question) => ({ ...question, answers: await model.predict(question, { top: TOP }) })),
+  );
+  const neighbors = await Promise.all(
+    SIMILAR_TO.map(async (label) => ({ label, neighbors: await model.neighbors(label, { top: TOP }) })),
+  );
   if (flags.json) return printJson({ ...model.training, filtered, raw, predictions, neighbors });
 
   print(`Trained on ${grouped(model.training!.updates)} updates in ${model.training!.seconds.toFixed(1)} s.\n`);
-  printFigures("held-out facts", [["filtered", filtered], ["raw", raw]]);
+  printFigures("held-out facts", [
+    ["filtered", filtered],
+    ["raw", raw],
+  ]);
   print("Most of WordNet's relations have their inverse in the graph, which makes this test easy.");
   for (const { head, relation, answers } of predictions) {
     print("");
-    printTable([`${head} ${relation} ?`, "score", ""], answers.map(({ label, score, known }) => [label, score, known ? "known" : "new"]));
+    printTable(
+      [`${head} ${relation} ?`, "score", ""],
+      answers.map(({ label, score, known }) => [label, score, known ? "known" : "new"]),
+    );
   }
   for (const { label, neighbors: nearest } of neighbors) {
     print("");
-    printTable([`nearest to ${label}`, "score"], nearest.map((neighbor) => [neighbor.label, neighbor.score]));
+    printTable(
+      [`nearest to ${label}`, "score"],
+      nearest.map((neighbor) => [neighbor.label, neighbor.score]),
+    );
   }
 }
 

@@ -12,16 +12,22 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
   const graph = await loadGraph(source, flags);
   const known = await Promise.all((flags.known ?? []).map((each) => loadGraph(each, flags)));
-  const evaluation = await withProgress((bar) => evaluate(model, graph, { raw: flags.raw, known, onProgress: (progress) => bar.show(progress) }));
+  const evaluation = await withProgress((bar) =>
+    evaluate(model, graph, { raw: flags.raw, known, onProgress: (progress) => bar.show(progress) }),
+  );
 
   const { skipped, seen } = evaluation;
   if (skipped > 0) notice(`Skipped ${grouped(skipped)} queries: their facts have a label that the model lacks.`);
-  if (seen > 0) notice(`The model was trained on ${grouped(seen)} of these facts, so they test its memory, not its predictions.`);
+  if (seen > 0)
+    notice(`The model was trained on ${grouped(seen)} of these facts, so they test its memory, not its predictions.`);
   if (flags.json) return printJson(evaluation);
   printEvaluation(evaluation);
   if (!flags.byRelation) return;
   print("");
-  printFigures("relation", evaluation.relations.map((figures) => [figures.relation, figures]));
+  printFigures(
+    "relation",
+    evaluation.relations.map((figures) => [figures.relation, figures]),
+  );
 }
 
 export function register(program: Command): void {

@@ -1,3 +1,18 @@
 import type { Command } from "commander";
+import * as analogy from "./analogy.js";
+import * as assess from "./assess.js";
+import * as demo from "./demo.js";
+import * as evaluate from "./evaluate.js";
+import * as exporting from "./export.js";
+import * as info from "./info.js";
+import * as neighbors from "./neighbors.js";
+import * as predict from "./predict.js";
+import * as score from "./score.js";
+import * as train from "./train.js";
 
-export function registerCommands(_program: Command): void {}
+/** In the order of the help. */
+const COMMANDS = [demo, info, train, evaluate, predict, score, neighbors, analogy, exporting, assess];
+
+export function registerCommands(program: Command): void {
+  for (const { register } of COMMANDS) register(program);
+}

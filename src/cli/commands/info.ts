@@ -9,7 +9,10 @@ const MOST_RELATIONS = 30;
 function printSettings(settings: object): void {
   const plain = Object.entries(settings).filter(([name]) => name !== "schedule");
   print("");
-  printTable(["setting", "value"], plain.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]));
+  printTable(
+    ["setting", "value"],
+    plain.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
+  );
 }
 
 async function run(source: string, flags: CommonFlags & InputFlags): Promise<void> {
@@ -20,15 +23,31 @@ async function run(source: string, flags: CommonFlags & InputFlags): Promise<voi
     return printSettings(description.metadata);
   }
   const { kind, entities, relations, triples, splits, byRelation, settings } = description;
-  print(`${printable(source)}: a ${kind} of ${grouped(triples)} triples, ${grouped(entities)} entities and ${grouped(relations)} relations.`);
-  if (splits) print(Object.entries(splits).map(([name, facts]) => `${name}: ${grouped(facts)}`).join(", "));
+  print(
+    `${printable(source)}: a ${kind} of ${grouped(triples)} triples, ${grouped(entities)} entities and ${grouped(relations)} relations.`,
+  );
+  if (splits)
+    print(
+      Object.entries(splits)
+        .map(([name, facts]) => `${name}: ${grouped(facts)}`)
+        .join(", "),
+    );
   print("");
-  printTable(["relation", "triples"], byRelation.slice(0, MOST_RELATIONS).map((row) => [row.name ? `${row.relation} (${row.name})` : row.relation, row.triples]));
+  printTable(
+    ["relation", "triples"],
+    byRelation
+      .slice(0, MOST_RELATIONS)
+      .map((row) => [row.name ? `${row.relation} (${row.name})` : row.relation, row.triples]),
+  );
   if (relations > MOST_RELATIONS) print(`… and ${grouped(relations - MOST_RELATIONS)} more. --json lists them all.`);
   if (settings) printSettings(settings);
 }
 
 export function register(program: Command): void {
-  const command = program.command("info").description("show the sizes, relations and settings of a graph, a model or vectors").argument("<graph or model>").action(run);
+  const command = program
+    .command("info")
+    .description("show the sizes, relations and settings of a graph, a model or vectors")
+    .argument("<graph or model>")
+    .action(run);
   addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec info facts.csv");
 }

@@ -9,7 +9,10 @@ async function run(path: string, flags: Flags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
   const predictions = await model.predict(flags, flags);
   if (flags.json) return printJson(predictions);
-  printTable(["label", "score", "known", "name"], predictions.map(({ label, score, known, name }) => [label, score, known, name]));
+  printTable(
+    ["label", "score", "known", "name"],
+    predictions.map(({ label, score, known, name }) => [label, score, known, name]),
+  );
 }
 
 export function register(program: Command): void {

@@ -8,10 +8,18 @@ async function run(path: string, source: string, flags: CommonFlags & InputFlags
   const model = await loadModel(path, await runOptions(flags));
   const scored = await model.score(await loadRows(source, flags));
   if (flags.json) return printJson(scored);
-  printTable(["head", "relation", "tail", "score"], scored.map(({ head, relation, tail, score }) => [head, relation, tail, score]));
+  printTable(
+    ["head", "relation", "tail", "score"],
+    scored.map(({ head, relation, tail, score }) => [head, relation, tail, score]),
+  );
 }
 
 export function register(program: Command): void {
-  const command = program.command("score").description("score each of the given triples").argument("<model>").argument("<graph>", "the triples").action(run);
+  const command = program
+    .command("score")
+    .description("score each of the given triples")
+    .argument("<model>")
+    .argument("<graph>", "the triples")
+    .action(run);
   addCommonOptions(addInputOptions(command), "kbvec score facts.safetensors candidates.tsv");
 }

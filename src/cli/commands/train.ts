@@ -7,8 +7,11 @@ import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from ".
 import { grouped, print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
-type Passed = "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
-type Flags = CommonFlags & InputFlags & Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string };
+type Passed =
+  "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
+type Flags = CommonFlags &
+  InputFlags &
+  Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string };
 
 async function run(sources: string[], flags: Flags): Promise<void> {
   const { readSettings } = await import("../../node/api/training.js");
@@ -19,14 +22,20 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   requestOf(options);
   await checkOutput(flags.output, [...sources, flags.valid, flags.names as string | undefined]);
   const graph = await loadGraph(sources, flags);
-  const valid = flags.valid === undefined ? undefined : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
+  const valid =
+    flags.valid === undefined
+      ? undefined
+      : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
   const model = await trainInteractively(graph, { ...options, valid });
 
   const training = model.training!;
   if (flags.output === "-") return;
   if (flags.json) return printJson({ ...training, output: flags.output, settings: model.settings });
-  const validation = training.validationMrr === undefined ? "" : ` Validation MRR ${training.validationMrr.toFixed(3)}.`;
-  print(`Trained ${model.settings.model} with ${model.settings.dim} dimensions on ${grouped(model.facts.length / 3)} facts: ${grouped(training.updates)} updates in ${training.seconds.toFixed(1)} s.${validation}`);
+  const validation =
+    training.validationMrr === undefined ? "" : ` Validation MRR ${training.validationMrr.toFixed(3)}.`;
+  print(
+    `Trained ${model.settings.model} with ${model.settings.dim} dimensions on ${grouped(model.facts.length / 3)} facts: ${grouped(training.updates)} updates in ${training.seconds.toFixed(1)} s.${validation}`,
+  );
   print(`Saved ${flags.output}.`);
 }
 

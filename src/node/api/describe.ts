@@ -8,7 +8,10 @@ import { readGraph } from "./graphs.js";
 export type { Description };
 
 /** The sizes, relations and settings of a stored model, stored vectors, or a graph, which `read` reads. */
-export async function describe(source: Source, read: (source: Source) => Promise<Graph> = readGraph): Promise<Description> {
+export async function describe(
+  source: Source,
+  read: (source: Source) => Promise<Graph> = readGraph,
+): Promise<Description> {
   const { describeGraph, describeStored } = await import("../../models/describe.js");
   if (typeof source === "string" && (await isFile(source))) {
     const { sniffTensorFile } = await import("../../formats/tensor-sniff.js");
