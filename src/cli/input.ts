@@ -1,24 +1,22 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
 import { GRAPH_FORMATS } from "../formats/graph-formats.js";
 import {
   readGraph,
   readRows,
   type Graph,
+  type GraphSource,
   type ReadGraphOptions,
   type ReadOptions,
   type ReadRowsOptions,
   type Rows,
 } from "../node/api/graphs.js";
+import { number } from "./flags.js";
+import { grouped, notice, printable } from "./output.js";
 
 /** The flags of `addInputOptions` and `addFilterOptions`. They carry the names of the library's options. */
 export type InputFlags = Omit<ReadGraphOptions, "onProgress" | "signal">;
 
 const list = (text: string) => text.split(",").map((item) => item.trim());
-
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
 
 /** Adds the options that say how a graph's files are read. */
 export function addInputOptions(command: Command): Command {
@@ -39,8 +37,8 @@ export function addInputOptions(command: Command): Command {
 export function addFilterOptions(command: Command): Command {
   const more = (text: string, earlier: string[] = []) => [...earlier, ...list(text)];
   return command
-    .option("--min-entity-facts <n>", "drop entities that are in fewer facts", count)
-    .option("--min-relation-facts <n>", "drop relations that are in fewer facts", count)
+    .option("--min-entity-facts <n>", "drop entities that are in fewer facts", number)
+    .option("--min-relation-facts <n>", "drop relations that are in fewer facts", number)
     .option("--keep-relations <a,b>", "keep only these relations", more)
     .option("--drop-relations <a,b>", "drop these relations", more);
 }
@@ -65,13 +63,13 @@ function printNotices({ name, report }: Graph | Rows): void {
     [report.skippedLines, "skipped # bad line", "skipped # bad lines"],
   ];
   for (const [amount, one, many] of notices) {
-    if (amount > 0) console.error(`${name}: ${(amount === 1 ? one : many).replace("#", String(amount))}.`);
+    if (amount > 0) notice(`${printable(name)}: ${(amount === 1 ? one : many).replace("#", grouped(amount))}.`);
   }
-  for (const example of report.skippedExamples) console.error(`  ${example}`);
+  for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
 }
 
 /** Reads a graph as the flags say, and tells standard error what was left out. */
-export async function loadGraph(sources: string | readonly string[], flags: InputFlags = {}): Promise<Graph> {
+export async function loadGraph(sources: GraphSource, flags: InputFlags = {}): Promise<Graph> {
   const { minEntityFacts, minRelationFacts, keepRelations, dropRelations } = flags;
   const graph = await readGraph(sources, {
     ...readOptions(flags),
@@ -86,7 +84,7 @@ export async function loadGraph(sources: string | readonly string[], flags: Inpu
 
 /** As `loadGraph`, for triples in the order given, with repeats and false rows. */
 export async function loadRows(
-  source: string | readonly string[],
+  source: GraphSource,
   flags: InputFlags & Pick<ReadRowsOptions, "split"> = {},
 ): Promise<Rows> {
   const rows = await readRows(source, { ...readOptions(flags), split: flags.split });

@@ -1,7 +1,8 @@
 import { InputError, UnknownLabelError } from "./errors.js";
 import { COMMON_PREFIXES, localName } from "./iri.js";
 import { fold, nearest } from "./spelling.js";
-import { StringList, StringSet } from "./strings.js";
+import { StringSet } from "./string-set.js";
+import { StringList } from "./strings.js";
 
 /** Labels as they are stored. Every field is a typed array, so a file can hold each without knowing what it means. */
 export interface PackedLabels {
@@ -47,7 +48,7 @@ export class Labels {
   /** Uses the arrays in place, and decodes nothing. */
   static unpack(packed: PackedLabels): Labels {
     const table = new Labels();
-    table.#labels = new StringSet(packed.bytes, packed.offsets);
+    table.#labels = new StringSet(new StringList(packed.bytes, packed.offsets));
     table.#names = new StringList(packed.nameBytes, packed.nameOffsets);
     table.#nameAt = undefined;
     table.#dropped = packed.dropped?.[0] ?? 0;
@@ -60,7 +61,7 @@ export class Labels {
   }
 
   get size(): number {
-    return this.#labels.size;
+    return this.#labels.list.size;
   }
 
   /** Whether any label has a display name or an alias. */
@@ -74,7 +75,7 @@ export class Labels {
   }
 
   at(id: number): string {
-    return this.#labels.at(id);
+    return this.#labels.list.at(id);
   }
 
   /** The id of exactly this label, or −1. */
@@ -98,7 +99,13 @@ export class Labels {
   /** The label's id, which is new if the label is. */
   add(label: string): number {
     this.#others = undefined;
-    return this.#labels.push(label);
+    return this.#labels.add(label);
+  }
+
+  /** As `add` for each of some hundreds of well-formed labels, and faster. */
+  addAll(labels: readonly string[]): Int32Array {
+    this.#others = undefined;
+    return this.#labels.addAll(labels);
   }
 
   /** Lets users type `prefix:name` for labels that begin with `iri`. The first meaning of a prefix stays. */
@@ -173,8 +180,11 @@ export class Labels {
   /** These labels, with their names, numbered in the given order. The rest count as left out. */
   select(ids: Iterable<number>): Labels {
     const table = new Labels();
+    const taken = new Uint8Array(this.size);
     for (const from of ids) {
-      const id = table.add(this.at(from));
+      if (taken[from] !== 0) continue;
+      taken[from] = 1;
+      const id = table.#labels.list.pushFrom(this.#labels.list, from);
       if (!this.named) continue;
       const [name, ...aliases] = this.#namesOf(from);
       if (name || aliases.length > 0) table.setName(id, name, aliases);
@@ -185,7 +195,7 @@ export class Labels {
   }
 
   pack(): PackedLabels {
-    const [bytes, offsets] = this.#labels.pack();
+    const [bytes, offsets] = this.#labels.list.pack();
     const packed: PackedLabels = { bytes, offsets };
     if (this.named) {
       const names = new StringList();
@@ -231,7 +241,7 @@ export class Labels {
     const ids: (number | number[])[] = [];
     for (let id = 0; id < this.size; id++) {
       for (const spelling of this.#spellings(id)) {
-        const key = keys.push(fold(spelling));
+        const key = keys.add(fold(spelling));
         const earlier = ids[key] ?? id;
         if (typeof earlier === "number") ids[key] = earlier === id ? id : [earlier, id];
         else if (earlier.at(-1) !== id) earlier.push(id);

@@ -13,6 +13,8 @@ const MAX_STORED = (MAX_BLOCK * MAX_CODE_BITS) / 8 + 100_000;
 const GROUP = 50;
 /** Codes up to this length are found by one look-up. */
 const QUICK_BITS = 10;
+const LANES = 16;
+const SPACING = 1024;
 const PIECE_BYTES = 1 << 18;
 const PADDING = new Uint8Array(8);
 
@@ -155,16 +157,48 @@ function readColumn(bits: Bits, column: Uint8Array): number {
   throw new Error("a block has no end");
 }
 
-/** Undoes the Burrows–Wheeler transform in place. The text is row `origin` of the sorted block. */
-function unsort(column: Uint8Array, origin: number, links: Int32Array): void {
+/**
+ * Undoes the Burrows–Wheeler transform in place. The text is row `origin` of the sorted block, and is read backwards
+ * along links from row to row. Each step of that walk would wait for memory, so it is cut into stretches at evenly
+ * spaced rows, several lanes walk stretches side by side, and the stretches are then put in order.
+ */
+function unsort(column: Uint8Array, origin: number, links: Int32Array, walked: Uint8Array): void {
   const starts = new Int32Array(257);
   for (let row = 0; row < column.length; row++) starts[column[row] + 1]++;
   for (let byte = 1; byte < 256; byte++) starts[byte] += starts[byte - 1];
   for (let row = 0; row < column.length; row++) links[row] = (starts[column[row]]++ << 8) | column[row];
-  for (let at = column.length - 1, row = origin; at >= 0; at--) {
-    const link = links[row];
-    column[at] = link;
-    row = link >> 8;
+
+  const first = origin % SPACING;
+  const count = Math.ceil((column.length - first) / SPACING);
+  const [begins, ends, nexts] = [new Int32Array(count), new Int32Array(count), new Int32Array(count)];
+  const stretches = new Int32Array(LANES).map((_, lane) => lane);
+  const rows = stretches.map((stretch) => first + stretch * SPACING);
+  const cursors = stretches.map((lane) => (lane + 1) * MAX_BLOCK);
+  let busy = Math.min(LANES, count);
+  ends.set(cursors.subarray(0, busy));
+  for (let unwalked = busy; busy > 0;) {
+    for (let lane = 0; lane < busy; lane++) {
+      const link = links[rows[lane]];
+      const row = (rows[lane] = link >> 8);
+      walked[--cursors[lane]] = link;
+      if ((row & (SPACING - 1)) !== first) continue;
+      begins[stretches[lane]] = cursors[lane];
+      nexts[stretches[lane]] = (row - first) / SPACING;
+      if (unwalked < count) {
+        rows[lane] = first + unwalked * SPACING;
+        ends[unwalked] = cursors[lane];
+        stretches[lane] = unwalked++;
+      } else {
+        busy--;
+        for (const state of [stretches, rows, cursors]) state[lane] = state[busy];
+      }
+    }
+  }
+  // A text that repeats itself has a short cycle of links, which this goes round again and again.
+  for (let at = column.length, stretch = (origin - first) / SPACING; at > 0; stretch = nexts[stretch]) {
+    const length = Math.min(at, ends[stretch] - begins[stretch]);
+    at -= length;
+    column.set(walked.subarray(ends[stretch] - length, ends[stretch]), at);
   }
 }
 
@@ -205,6 +239,7 @@ export async function* bunzip2(chunks: AsyncIterable<Uint8Array>): AsyncGenerato
   const bits = new Bits(chunks[Symbol.asyncIterator]());
   const column = new Uint8Array(MAX_BLOCK);
   const links = new Int32Array(MAX_BLOCK);
+  const walked = new Uint8Array(LANES * MAX_BLOCK);
   try {
     for (await bits.fill(); bits.position < bits.length; await bits.fill()) {
       check(bits.read(24) === STREAM_MAGIC, "other data follows its end");
@@ -222,7 +257,7 @@ export async function* bunzip2(chunks: AsyncIterable<Uint8Array>): AsyncGenerato
         const origin = bits.read(24);
         const block = column.subarray(0, readColumn(bits, column));
         check(origin < block.length, "a block starts wrongly");
-        unsort(block, origin, links);
+        unsort(block, origin, links, walked);
         // A damaged block should be blamed on the file, before its text can be blamed for anything.
         const runs = new Runs(block);
         const pieces: Uint8Array[] = [];

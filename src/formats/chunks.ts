@@ -9,6 +9,12 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
+export async function* inPieces(chunks: AsyncIterable<Uint8Array>, most: number): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += most) yield chunk.subarray(at, at + most);
+  }
+}
+
 /** Reads ahead until the items' sizes reach `wanted`. `all` yields every item, those seen included. */
 export async function peek<Item>(
   items: AsyncIterable<Item>,

@@ -23,14 +23,15 @@ const RELATIONS = ["relation", "predicate", "property"];
 const TAILS = ["tail", "object", "target"];
 const TRUTHS = ["truth", "true", "is_true", "correct", "is_correct"];
 
-/** A header's cell without what people add to a role: `# Head entity`, `tail_label` and `?object` are roles. */
-const roleOf = (cell: string) => cell.toLowerCase().replace(/^[#?] ?|[ _-]?(entity|label|name|id|type)$/g, "");
+/** A role, with what people add to it: `# Head entity`, `tail_label` and `?object` are roles. */
+const ROLE = new RegExp(
+  `^[#?]? ?(${[...HEADS, ...RELATIONS, ...TAILS].join("|")})(?:[ _-]?(?:entity|label|name|id|type))?$`,
+  "i",
+);
+const roleOf = (cell: string) => ROLE.exec(cell)?.[1].toLowerCase();
 
-const ROLE_NAMES = [...HEADS, ...RELATIONS, ...TAILS];
-const ROLE_START = new RegExp(`^[#?]? ?(${ROLE_NAMES.join("|")})`, "i");
-
-/** Whether a cell could be part of a header. It is cheap to ask of one that cannot. */
-export const isRoleName = (cell: string): boolean => ROLE_START.test(cell) && ROLE_NAMES.includes(roleOf(cell));
+/** Whether a cell could be part of a header. */
+export const isRoleName = (cell: string): boolean => ROLE.test(cell);
 
 const MARKS = new Map([
   ...["1", "+1", "1.0", "true", "yes"].map((mark) => [mark, true] as const),

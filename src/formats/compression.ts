@@ -1,7 +1,7 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
-import { abandon, peekBytes } from "./chunks.js";
+import { abandon, inPieces, peekBytes } from "./chunks.js";
 
 const ZSTD_STEP = 4096;
 
@@ -27,12 +27,10 @@ async function* unzstd(chunks: Bytes): Bytes {
   const { Decompress } = await import("fzstd");
   const blocks: Uint8Array[] = [];
   const decoder = new Decompress((block) => blocks.push(block));
-  for await (const chunk of chunks) {
-    // A few bytes can stand for a block of 128 KiB, so only a little is decoded at a time.
-    for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
-      decoder.push(chunk.subarray(at, at + ZSTD_STEP));
-      yield* blocks.splice(0);
-    }
+  // A few bytes can stand for a block of 128 KiB, so only a little is decoded at a time.
+  for await (const piece of inPieces(chunks, ZSTD_STEP)) {
+    decoder.push(piece);
+    yield* blocks.splice(0);
   }
   decoder.push(new Uint8Array(0), true);
   yield* blocks;

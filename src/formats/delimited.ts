@@ -24,6 +24,18 @@ export async function sampleLines(batches: AsyncIterable<Lines>) {
   return { sample: seen.flatMap(filled).slice(0, SAMPLE_ROWS), all };
 }
 
+/** As `split`, which leaves compiled code and so takes twice as long on a short line. */
+function cut(text: string, delimiter: string): string[] {
+  const cells: string[] = [];
+  let start = 0;
+  for (let end = text.indexOf(delimiter); end >= 0; end = text.indexOf(delimiter, start)) {
+    cells.push(text.slice(start, end));
+    start = end + delimiter.length;
+  }
+  cells.push(text.slice(start));
+  return cells;
+}
+
 /** Cuts lines into cells. A quoted cell may span lines, so rows come by callback and `end` settles the last. */
 class Splitter {
   /** The lines of a row whose last cell is still open. */
@@ -32,7 +44,7 @@ class Splitter {
   #openLine = 0;
 
   constructor(
-    readonly delimiter: string | RegExp,
+    readonly delimiter: string,
     /** Gives the cells, or what is wrong with the quotes. Absent where quotes are plain characters. */
     readonly unquote: ((text: string) => string[] | "open" | "invalid") | undefined,
     readonly onRow: RowHandler,
@@ -41,7 +53,7 @@ class Splitter {
 
   push(text: string, line: number): void {
     if (this.#open.length > 0) return this.#continue(text);
-    const cells = this.unquote && text.includes('"') ? this.unquote(text) : text.split(this.delimiter);
+    const cells = this.unquote && text.includes('"') ? this.unquote(text) : cut(text, this.delimiter);
     if (cells === "invalid") this.onBadQuote(line);
     else if (cells === "open") [this.#open, this.#openLength, this.#openLine] = [[text], text.length, line];
     else this.onRow(cells, line);
@@ -106,7 +118,7 @@ export async function readTable(
   const onRow: RowHandler = (cells, line) => {
     for (let at = 0; at < cells.length; at++) cells[at] = toLabel(cells[at]);
     while (cells.length > 0 && cells[cells.length - 1] === "") cells.pop();
-    if (cells.length === 0 || (cells.length < shape.width && /^#+(\s|$)/.test(cells[0]) && cells.length === 1)) return;
+    if (cells.length === 0 || (cells.length === 1 && shape.width > 1 && /^#+(\s|$)/.test(cells[0]))) return;
     if (handler) handler(cells, line);
     else if (firstRows.push({ cells, line }) === SAMPLE_ROWS) start();
   };
@@ -121,14 +133,15 @@ export async function readTable(
     const dialect = findDialect(sample, shape);
     const spaced = dialect.delimiter === " ";
     const splitter = new Splitter(
-      spaced ? /\s+/ : dialect.delimiter,
+      dialect.delimiter,
       dialect.quoted ? await unquoter(dialect) : undefined,
       onRow,
       onBadQuote,
     );
     for await (const { first, lines } of all) {
       const skip = first === 1 && SEPARATOR_HINT.test(lines[0]) ? 1 : 0;
-      for (let at = skip; at < lines.length; at++) splitter.push(spaced ? lines[at].trim() : lines[at], first + at);
+      for (let at = skip; at < lines.length; at++)
+        splitter.push(spaced ? lines[at].trim().replace(/\s+/g, " ") : lines[at], first + at);
     }
     splitter.end();
     if (!handler) start();

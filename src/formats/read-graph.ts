@@ -2,7 +2,8 @@ import { InputError } from "../core/errors.js";
 import type { Files, Input, Source } from "../core/io.js";
 import { toLabel } from "../core/labels.js";
 import { checkChoice, type Progress } from "../core/options.js";
-import { StringList, StringSet } from "../core/strings.js";
+import { StringSet } from "../core/string-set.js";
+import { StringList } from "../core/strings.js";
 import { Collector } from "../graph/collector.js";
 import { distinctFacts } from "../graph/fact-set.js";
 import { checkFilters, dropUnusedLabels, filterGraph, type FilterOptions } from "../graph/filter.js";
@@ -61,7 +62,8 @@ type Part = { file: Source } | { folder: SplitFolder } | { graph: Graph } | { tr
 const isIterable = (source: unknown): source is Iterable<unknown> =>
   typeof source === "object" && source !== null && Symbol.iterator in source && !(source instanceof Uint8Array);
 
-const isSplitFiles = (source: unknown): source is SplitFiles => (source as SplitFiles | undefined)?.train !== undefined;
+const isSplitFiles = (source: unknown): source is SplitFiles =>
+  typeof source === "object" && source !== null && ("train" in source || "valid" in source || "test" in source);
 
 /** Whether an array's element is a source of its own, and not a triple. */
 function isSource(item: unknown): boolean {
@@ -110,7 +112,7 @@ class GraphReader {
   }
 
   get name(): string {
-    return this.#titles.join(", ");
+    return this.#titles.join(", ") || "<splits>";
   }
 
   async open(source: GraphSource): Promise<this> {
@@ -120,7 +122,7 @@ class GraphReader {
         this.#titles.push(one.name);
       } else if (isSplitFiles(one)) {
         this.parts.push({ folder: { ...one, negatives: {}, names: [] } });
-        this.#titles.push(typeof one.train === "string" ? one.train.split("?")[0] : "<splits>");
+        if (one.train) this.#titles.push(typeof one.train === "string" ? one.train.split("?")[0] : "<splits>");
       } else if (isIterable(one)) {
         this.parts.push({ triples: one });
         this.#titles.push("<triples>");
@@ -137,7 +139,7 @@ class GraphReader {
   async read(part: Part, split: Split): Promise<boolean> {
     if ("folder" in part) {
       const path = part.folder[split];
-      if (path) await this.readFile(path);
+      if (path !== undefined) await this.readFile(path);
       return path !== undefined;
     }
     if ("graph" in part) {
@@ -177,7 +179,7 @@ class GraphReader {
       onLiteral: (subject, name) => {
         this.#literals++;
         if (!name) return;
-        const id = subjects.push(toLabel(subject));
+        const id = subjects.add(toLabel(subject));
         const rank = languageRank(name.language);
         if (rank > (ranks[id] ?? -1)) [best[id], ranks[id]] = [texts.push(name.text), rank];
       },
@@ -195,7 +197,7 @@ class GraphReader {
       }
     };
     const { subjects, texts, best } = this.#named;
-    best.forEach((text, id) => setName(subjects.at(id), texts.at(text)));
+    best.forEach((text, id) => setName(subjects.list.at(id), texts.at(text)));
     const sources: Source[] = [];
     for (const part of this.parts) {
       if ("folder" in part) sources.push(...part.folder.names);
@@ -309,12 +311,13 @@ export async function readRows(files: Files, source: GraphSource, options: ReadR
   }
   const report = reader.report();
   if (collector.count === 0) throw reader.empty(report);
+  const rows = collector.take();
   await reader.applyNames();
   return {
     name: reader.name,
     entities: collector.entities,
     relations: collector.relations,
-    ...collector.take(),
+    ...rows,
     report,
   };
 }

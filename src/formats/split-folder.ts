@@ -6,7 +6,7 @@ export type Split = "train" | "valid" | "test";
 
 /** Splits that are named one by one. */
 export interface SplitFiles {
-  train: Source;
+  train?: Source;
   valid?: Source;
   test?: Source;
 }

@@ -2,7 +2,7 @@
 import { InputError, LimitError, OptionError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { BadLines } from "./bad-lines.js";
-import { abandon, concatBytes, peekBytes } from "./chunks.js";
+import { abandon, concatBytes, inPieces, peekBytes } from "./chunks.js";
 import { readBytes } from "./compression.js";
 
 export { BadLines, readBytes };
@@ -24,6 +24,8 @@ export interface Lines {
   lines: string[];
 }
 
+/** The text of a larger block would count as a large object in V8, which takes fresh pages for each. */
+const BLOCK_BYTES = 48_000;
 const LF = 10;
 const CR = 13;
 const NAME_ENCODING = "Name the file's encoding with --encoding (Excel often writes windows-1252)";
@@ -55,7 +57,7 @@ async function* lineBlocks(chunks: AsyncIterable<Uint8Array>) {
   let held: Uint8Array[] = [];
   let heldBytes = 0;
   let partial = false;
-  for await (const chunk of chunks) {
+  for await (const chunk of inPieces(chunks, BLOCK_BYTES)) {
     // A CR at the very end may be half of a CRLF.
     let cut = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
     const forced = cut === 0 && heldBytes > MAX_LINE;

@@ -5,8 +5,9 @@ import type { Facts } from "./graph.js";
 
 /** Their words must fit one typed array. */
 const MAX_ROWS = 1_000_000_000;
+const BATCH_ROWS = 256;
 
-/** Gathers rows of labels as rows of ids. Readers add to it, and `take` ends one split. */
+/** Gathers rows of labels as rows of ids. `take` ends one split, and only then are its labels all in the tables. */
 export class Collector {
   readonly entities = new Labels();
   readonly relations = new Labels();
@@ -14,14 +15,14 @@ export class Collector {
   count = 0;
   #triples: Facts = new Uint32Array(0);
   #isFalse: Uint8Array | undefined;
+  /** The labels of the rows that have no ids yet. */
+  #ends: string[] = [];
+  #links: string[] = [];
 
   add(head: string, relation: string, tail: string): void {
-    const at = 3 * this.count++;
-    if (this.count > MAX_ROWS) throw new LimitError(`The input passes the limit of ${MAX_ROWS} facts.`);
-    const triples = (this.#triples = withRoom(this.#triples, at + 3));
-    triples[at] = this.entities.add(head);
-    triples[at + 1] = this.relations.add(relation);
-    triples[at + 2] = this.entities.add(tail);
+    this.#ends.push(head, tail);
+    this.count++;
+    if (this.#links.push(relation) === BATCH_ROWS) this.#flush();
   }
 
   /** Records what the source says of a row. Rows that it says nothing of are true. */
@@ -31,10 +32,24 @@ export class Collector {
   }
 
   take(): { triples: Facts; truth?: Uint8Array } {
+    this.#flush();
     const triples = this.#triples.slice(0, 3 * this.count);
     const isFalse = this.#isFalse;
     const truth = isFalse && new Uint8Array(this.count).map((_, row) => (isFalse[row] ? 0 : 1));
     [this.count, this.#triples, this.#isFalse] = [0, new Uint32Array(0), undefined];
     return truth ? { triples, truth } : { triples };
+  }
+
+  #flush(): void {
+    if (this.count > MAX_ROWS) throw new LimitError(`The input passes the limit of ${MAX_ROWS} facts.`);
+    const ends = this.entities.addAll(this.#ends);
+    const links = this.relations.addAll(this.#links);
+    const triples = (this.#triples = withRoom(this.#triples, 3 * this.count));
+    for (let row = 0, at = 3 * (this.count - links.length); row < links.length; row++) {
+      triples[at++] = ends[2 * row];
+      triples[at++] = links[row];
+      triples[at++] = ends[2 * row + 1];
+    }
+    [this.#ends, this.#links] = [[], []];
   }
 }
