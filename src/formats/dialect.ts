@@ -19,6 +19,9 @@ export interface TableShape {
 /** Excel reads a first line such as `sep=;` as the name of the delimiter. */
 export const SEPARATOR_HINT = /^sep=(.)$/i;
 
+/** How much of a line is looked at to find the delimiter. */
+const SAMPLE_LENGTH = 10_000;
+
 const DELIMITER_WORDS: Record<string, string> = { "\\t": "\t", tab: "\t", space: " ", comma: ",", semicolon: ";" };
 
 export function checkDelimiter(delimiter: string | undefined): string | undefined {
@@ -50,10 +53,14 @@ function findDelimiter(sample: string[], { file, width, isHeader }: TableShape):
   );
   if (headed) return headed;
 
+  const unquoted = sample
+    .map((line) => line.slice(0, SAMPLE_LENGTH))
+    .join("\n")
+    .replace(/(?<=^|[,;] ?)"[^"]*(?:""[^"]*)*"/gm, '""')
+    .split("\n");
   // Labels often hold commas and semicolons, and hardly ever tabs.
-  const tabbed = sample.filter((line) => /\S.*\t/s.test(line.slice(0, 10_000).trimStart())).length;
-  if (2 * tabbed >= sample.length) return "\t";
-  const unquoted = sample.map((line) => line.replace(/"[^"]*"/g, ""));
+  const tabbed = unquoted.filter((line) => line.trimStart().includes("\t")).length;
+  if (2 * tabbed >= unquoted.length) return "\t";
   const agreement = (delimiter: string, least: number) =>
     commonest(unquoted.map((line) => line.split(delimiter).length).filter((cells) => cells >= least)).count;
   for (const least of [width, 2]) {
@@ -74,5 +81,6 @@ export function findDialect(sample: string[], shape: TableShape): Dialect {
   // R's write.table, and pandas when asked, put quotes round every cell of text. That is no accident of the labels.
   const enclosed = (line: string) =>
     line.split("\t").every((cell) => /^(".*"|[\d.+-]*|true|false)$/i.test(cell.trim()));
-  return { delimiter, quoted: sample.every(enclosed) };
+  const quotes = (sample[0] ?? "").split("\t").filter((cell) => cell.startsWith('"')).length;
+  return { delimiter, quoted: quotes >= shape.width && sample.every(enclosed) };
 }

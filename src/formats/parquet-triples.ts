@@ -1,13 +1,11 @@
-import { decompress } from "fzstd";
 import { parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { headerLayout, type Layout } from "./columns.js";
 import { randomAccess } from "./random-access.js";
 import { cellOf } from "./triple-records.js";
 import { TripleRows, type Reading } from "./triple-table.js";
-
-const compressors = { ZSTD: (bytes: Uint8Array, length: number) => decompress(bytes, new Uint8Array(length)) };
 
 /** Names that say no more than "first, second, third". */
 const IN_ORDER = /^(h,r,t|s,p,o|(\D*)\d,\2\d,\2\d)(,|$)/i;
@@ -31,10 +29,7 @@ export async function readParquetTriples(input: Input, reading: Reading, signal?
   const file = { byteLength, slice };
   const fail = (error: Error): never => {
     if (error instanceof KbvecError) throw error;
-    const reason = /compression codec/.test(error.message)
-      ? `${error.message}. Write the file with snappy or zstd.`
-      : `the Parquet file ends early or is damaged (${error.message}).`;
-    throw new InputError(reason, { file: input.name });
+    throw new InputError(`the Parquet file ends early or is damaged (${error.message}).`, { file: input.name });
   };
 
   const metadata = await parquetMetadataAsync(file).catch(fail);

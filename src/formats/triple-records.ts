@@ -25,7 +25,7 @@ export class TripleRecords {
   }
 
   add(record: unknown, line: number): void {
-    const { file, badLines, columns } = this.#reading;
+    const { file, collector, badLines, columns } = this.#reading;
     const layout = this.#layoutOf(record);
     if (!layout) {
       const keys = columns?.join(", ") ?? "head, relation and tail";
@@ -38,7 +38,16 @@ export class TripleRecords {
       if (cells[layout[role]] || (typeof value === "string" && value.trim() === "")) continue;
       return badLines.report(`the ${role} must be well-formed text, or a number below 2^53.`, { file, line });
     }
-    this.#rows.add(cells, layout, line);
+    const truth = values[layout.truth];
+    if (truth !== undefined && typeof truth !== "boolean") return this.#rows.add(cells, layout, line);
+    // Unlike a cell of text, a boolean is a mark whatever the other rows hold.
+    const row = collector.count;
+    this.#rows.add(
+      cells,
+      layout === IN_ORDER && truth === undefined ? layout : { ...layout, truth: -1, truthNamed: false },
+      line,
+    );
+    if (truth !== undefined && collector.count > row) collector.mark(row, truth);
   }
 
   finish(): void {
