@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import * as analogy from "./analogy.js";
 import * as assess from "./assess.js";
+import * as audit from "./audit.js";
+import * as bench from "./bench.js";
 import * as demo from "./demo.js";
 import * as evaluate from "./evaluate.js";
 import * as exporting from "./export.js";
@@ -8,10 +10,25 @@ import * as info from "./info.js";
 import * as neighbors from "./neighbors.js";
 import * as predict from "./predict.js";
 import * as score from "./score.js";
+import * as split from "./split.js";
 import * as train from "./train.js";
 
 /** In the order of the help. */
-const COMMANDS = [demo, info, train, evaluate, predict, score, neighbors, analogy, exporting, assess];
+const COMMANDS = [
+  demo,
+  info,
+  train,
+  evaluate,
+  predict,
+  score,
+  neighbors,
+  analogy,
+  split,
+  audit,
+  exporting,
+  assess,
+  bench,
+];
 
 export function registerCommands(program: Command): void {
   for (const { register } of COMMANDS) register(program);

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { timeKernels, type TimingOptions } from "../../node/api/kernels.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { notice, printJson, printTable } from "../output.js";
+
+async function run(flags: CommonFlags & Pick<TimingOptions, "dim" | "seconds" | "only">): Promise<void> {
+  const { withProgress } = await import("../progress.js");
+  const { kernels } = await runOptions(flags);
+  const timings = await withProgress((bar) =>
+    timeKernels({ ...flags, kernels, onProgress: (progress) => bar.show(progress) }),
+  );
+  if (flags.json) return printJson(timings);
+  notice("Billions of elements a second, on one thread.");
+  printTable(
+    ["kernel", ...Object.keys(timings[0].rates), "simd / scalar"],
+    timings.map(({ kernel, rates }) => [
+      kernel,
+      ...Object.values(rates).map((rate) => (rate / 1e9).toFixed(2)),
+      (rates.simd / rates.scalar).toFixed(1),
+    ]),
+  );
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("bench")
+    .description("time every kernel, SIMD beside scalar")
+    .option("--dim <n>", "floats in a row (default: 96)", number)
+    .option("--seconds <x>", "for each kernel of each build (default: 0.05)", number)
+    .option("--only <text>", "time only the kernels whose name holds this")
+    .action(run);
+  addCommonOptions(command, "kbvec bench --only scoreBlock --dim 256");
+}
