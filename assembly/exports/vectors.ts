@@ -2,3 +2,4 @@
 export { offsetScores } from "../vectors/offsets";
 export { padRows } from "../vectors/padding";
 export { scoreSketch, sketchRows } from "../vectors/sketch";
+export { listAtLeast } from "../vectors/threshold";

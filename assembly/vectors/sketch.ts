@@ -1,17 +1,20 @@
 // Rows rounded to a byte a value. One query against a large table waits on memory, and a sketch is a quarter the size.
 //
 // A word holds one value from each quarter of its row, so its even bytes line up with the first half of a row that
-// `roundRows` made, and its odd bytes with the second. Rows are padded to sixteen floats.
+// `roundRows` made, and its odd bytes with the second. Rows are padded to sixteen floats, and lie in transposed panels
+// of eight, so that each has a position in a lane to itself and no sum crosses positions.
 import {
   LANE_BYTES,
+  PANEL_BYTES,
   add,
   addExcess,
   addWords,
   and,
+  broadcast,
   dotPairs,
-  foldWords,
   larger,
   loadLane,
+  loadNext,
   mul,
   or,
   shiftLeft,
@@ -21,14 +24,16 @@ import {
   storeLane,
   sub,
   toBits,
+  toFloats,
   totalPairs,
   zero,
 } from "../lanes";
-import { SIGNED, roundRows, scaleFor } from "../pairs";
-import { largestMagnitude } from "../rows";
+import { SIGNED, roundRows, scaleFor, transpose } from "../pairs";
+import { largestMagnitude, padded } from "../rows";
 import { l1Distance, l1Norm } from "../sums";
 
 const L1 = 0;
+const PANEL_ROWS: usize = 8;
 const LIMIT: f32 = 127;
 /** Added to every value, so that bytes are unsigned. */
 const BIAS = 128;
@@ -41,17 +46,22 @@ function byteOf(at: usize, scale: Lane): Words {
   return and(toBits(add(mul(loadLane(at), scale), splat(BIASED))), splatWord(0xff));
 }
 
-/** Writes `rowBytes / 4` bytes for each row, and returns the scale that they were rounded at. */
+/** Writes `rowBytes / 4` bytes for each row, and returns the scale. It uses one panel more than it fills. */
 export function sketchRows(rows: usize, count: usize, rowBytes: usize, out: usize): f32 {
   const scale = scaleFor(largestMagnitude(rows, count * rowBytes), LIMIT);
   const scales = splat(scale);
   const quarter = rowBytes / 4;
-  for (let row = rows; row < rows + count * rowBytes; row += rowBytes) {
-    for (let at = row; at < row + quarter; at += LANE_BYTES, out += LANE_BYTES) {
-      const low = or(byteOf(at, scales), shiftLeft(byteOf(at + quarter, scales), 8));
-      const high = or(byteOf(at + 2 * quarter, scales), shiftLeft(byteOf(at + 3 * quarter, scales), 8));
-      store<Words>(out, or(low, shiftLeft(high, 16)));
+  const panelBytes = PANEL_ROWS * quarter;
+  for (let first: usize = 0; first < count; first += PANEL_ROWS, out += panelBytes) {
+    let to = out + panelBytes;
+    for (let row = first; row < min(count, first + PANEL_ROWS); row++) {
+      for (let at = rows + row * rowBytes, end = at + quarter; at < end; at += LANE_BYTES, to += LANE_BYTES) {
+        const low = or(byteOf(at, scales), shiftLeft(byteOf(at + quarter, scales), 8));
+        const high = or(byteOf(at + 2 * quarter, scales), shiftLeft(byteOf(at + 3 * quarter, scales), 8));
+        store<Words>(to, or(low, shiftLeft(high, 16)));
+      }
     }
+    transpose(out + panelBytes, PANEL_ROWS, quarter, out);
   }
   return scale;
 }
@@ -74,19 +84,40 @@ class Gaps {
   }
 }
 
-/** Σ term(row, query) over one sketched row of `bytes`. */
-function sumRow<Terms>(row: usize, bytes: usize, query: usize): i32 {
+/** out[i] = (start + Σ term(row i, query)) · factor + offset, over sketched rows of `bytes`. */
+function sumRows<Terms>(
+  sketch: usize,
+  count: usize,
+  bytes: usize,
+  query: usize,
+  start: i32,
+  factor: f32,
+  offset: f32,
+  out: usize,
+): void {
   const terms = changetype<Terms>(0);
   const mask = splatWord(EVEN_BYTES);
-  const second = query + bytes;
-  let even = splatWord(0);
-  let odd = even;
-  for (let at: usize = 0; at < bytes; at += LANE_BYTES) {
-    const words = load<Words>(row + at);
-    even = terms.step(even, and(words, mask), load<Words>(query + at));
-    odd = terms.step(odd, and(shiftRight(words, 8), mask), load<Words>(second + at));
+  const outBytes: usize = 4 * padded(count);
+  for (let column: usize = 0; column < outBytes; column += 2 * LANE_BYTES) {
+    let words = sketch + (column / PANEL_BYTES) * PANEL_ROWS * bytes + (column % PANEL_BYTES);
+    let near = splatWord(0);
+    let far = near;
+    for (let at = query; at < query + bytes; at += 4, words += PANEL_BYTES) {
+      const even = broadcast<Words>(at);
+      const odd = broadcast<Words>(at + bytes);
+      const nearWords = load<Words>(words);
+      const farWords = loadNext<Words>(words);
+      near = terms.step(terms.step(near, and(nearWords, mask), even), and(shiftRight(nearWords, 8), mask), odd);
+      far = terms.step(terms.step(far, and(farWords, mask), even), and(shiftRight(farWords, 8), mask), odd);
+    }
+    storeLane(out + column, scaled(terms.finish(near), start, factor, offset));
+    storeLane(out + column + LANE_BYTES, scaled(terms.finish(far), start, factor, offset));
   }
-  return foldWords(0, addWords(terms.finish(even), terms.finish(odd)));
+  for (let at: usize = 4 * count; at < outBytes; at += 4) store<f32>(out + at, -Infinity);
+}
+
+function scaled(sum: Words, start: i32, factor: f32, offset: f32): Lane {
+  return add(mul(toFloats(addWords(sum, splatWord(start))), splat(factor)), splat(offset));
 }
 
 function scoreDots(
@@ -104,9 +135,7 @@ function scoreDots(
   let bias = 0;
   for (let at = pairs; at < pairs + 2 * bytes; at += 2) bias += BIAS * i32(load<i16>(at));
   const factor: f32 = 1 / (queryScale * scale);
-  for (let row: usize = 0; row < count; row++) {
-    store<f32>(out + 4 * row, f32(sumRow<Products>(sketch + row * bytes, bytes, pairs) - bias) * factor);
-  }
+  sumRows<Products>(sketch, count, bytes, pairs, -bias, factor, 0, out);
   // Rounding moves each value by at most half a step: first the row's, then the query's.
   return (MARGIN / 2) * (l1Norm(query, rowBytes) / scale + f32(bytes) * LIMIT * factor);
 }
@@ -129,10 +158,7 @@ function scoreGaps(
   }
   const outside = l1Distance(query, clamped, rowBytes);
   roundRows(clamped, 1, rowBytes, scale, BIASED, pairs);
-  const factor: f32 = -1 / scale;
-  for (let row: usize = 0; row < count; row++) {
-    store<f32>(out + 4 * row, f32(sumRow<Gaps>(sketch + row * bytes, bytes, pairs)) * factor - outside);
-  }
+  sumRows<Gaps>(sketch, count, bytes, pairs, 0, -1 / scale, -outside, out);
   return (MARGIN * f32(bytes)) / scale + 1e-4 * outside;
 }
 

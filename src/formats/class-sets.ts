@@ -1,6 +1,8 @@
 // Sets that say what belongs together: clusters with their outliers, triads, and the types of entities.
 import type { Files, Source } from "../core/io.js";
+import { COMMON_PREFIXES } from "../core/iri.js";
 import { toLabel } from "../core/labels.js";
+import { formatOfName } from "./graph-formats.js";
 import { columns, hasRows, isBlank, type Layout, readSet, rowsOf, type SetFile, type SetOptions } from "./set-files.js";
 
 export interface Cluster {
@@ -68,18 +70,58 @@ const TYPE_TABLE: Layout<Types> = {
   },
 };
 
-const EXPECTED_TYPES = "an entity and its class a line";
+const RDF = COMMON_PREFIXES.get("rdf");
+
+/** The `rdf:type` statements of N-Triples or Turtle, such as DBpedia's instance types. */
+const typeStatements = (files: Files): Layout<Types> => ({
+  fits: ({ lines }) => /^\s*(@?prefix\s|<[^>]*>\s+(<|a\s))/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? ""),
+  async parse(own) {
+    const { readRows } = await import("./read-graph.js");
+    const types: Types["types"] = [];
+    for (const { file, lines, badLines } of own) {
+      const text = new File(
+        lines.map((line) => `${line}\n`),
+        file,
+      );
+      const format = formatOfName(file) ?? "turtle";
+      const { entities, relations, triples, report } = await readRows(files, text, {
+        format,
+        skipBadLines: badLines.skip,
+      });
+      badLines.count += report?.skippedLines ?? 0;
+      const type = relations.find(`${RDF}type`);
+      for (let at = 0; at < triples.length; at += 3) {
+        if (triples[at + 1] === type) types.push([entities.at(triples[at]), entities.at(triples[at + 2])]);
+      }
+    }
+    return { types };
+  },
+});
+
+const EXPECTED_TYPES = "an entity and its class a line, or rdf:type statements";
 
 export function readOutlierSet(files: Files, source: Source, options: SetOptions) {
   const expected = `members, a blank line and outliers, or ${EXPECTED_TYPES}`;
-  return readSet<Clusters | Types>(files, source, options, [CLUSTERS, TYPE_TABLE], expected);
+  return readSet<Clusters | Types>(files, source, options, [typeStatements(files), CLUSTERS, TYPE_TABLE], expected);
 }
 
 export function readTriadSet(files: Files, source: Source, options: SetOptions) {
   const expected = `three terms a line, or members, a blank line and outliers, or ${EXPECTED_TYPES}`;
-  return readSet<Clusters | Triads | Types>(files, source, options, [CLUSTERS, TRIADS, TYPE_TABLE], expected);
+  return readSet<Clusters | Triads | Types>(
+    files,
+    source,
+    options,
+    [typeStatements(files), CLUSTERS, TRIADS, TYPE_TABLE],
+    expected,
+  );
 }
 
 export function readTypeSet(files: Files, source: Source, options: SetOptions) {
-  return readSet<Clusters | Types>(files, source, options, [CLUSTERS, TYPE_TABLE], EXPECTED_TYPES);
+  return readSet<Clusters | Types>(
+    files,
+    source,
+    options,
+    [typeStatements(files), CLUSTERS, TYPE_TABLE],
+    EXPECTED_TYPES,
+  );
 }

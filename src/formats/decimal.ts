@@ -69,3 +69,9 @@ export function parseDecimal(text: string, start = 0, end = text.length): number
   const field = text.slice(start, end);
   return DECIMAL.test(field) ? Number(field) : NaN;
 }
+
+/** A plain loop: `every` takes several times as long. */
+export function areFinite(row: Float32Array): boolean {
+  for (let index = 0; index < row.length; index++) if (!Number.isFinite(row[index])) return false;
+  return true;
+}

@@ -1,13 +1,20 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { type LabelledRows, rowBatches } from "./labelled-rows.js";
 
-const ROW_GROUP_FLOATS = 2 ** 19;
+const ROW_GROUP_FLOATS = 2 ** 17;
 
 const VECTOR_SCHEMA: SchemaElement[] = [
   { name: "vector", repetition_type: "REQUIRED", converted_type: "LIST", num_children: 1 },
   { name: "list", repetition_type: "REPEATED", num_children: 1 },
   { name: "element", repetition_type: "REQUIRED", type: "FLOAT" },
 ];
+
+/** The library takes plain arrays, and `Array.from` is slow at making them. */
+function toArray(row: Float32Array): number[] {
+  const values = [];
+  for (let at = 0; at < row.length; at++) values.push(row[at]);
+  return values;
+}
 
 /** A row a label: `label`, the table's other columns, and `vector`, a list of float32. */
 export function* parquetChunks(table: LabelledRows): Generator<Uint8Array> {
@@ -29,7 +36,7 @@ export function* parquetChunks(table: LabelledRows): Generator<Uint8Array> {
   };
   const file = new ParquetWriter({ writer, schema });
   for (const batch of rowBatches(table, ROW_GROUP_FLOATS)) {
-    const vectors = batch.map((index) => Array.from(table.row(index)));
+    const vectors = batch.map((index) => toArray(table.row(index)));
     file.write({
       rowGroupSize: batch.length,
       columnData: [

@@ -3,7 +3,7 @@ import { InputError, LimitError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { Labels, toLabel } from "../core/labels.js";
 import { concatBytes, peekBytes } from "./chunks.js";
-import { parseDecimal } from "./decimal.js";
+import { areFinite, parseDecimal } from "./decimal.js";
 import { type BadLines, readBytes, readLines } from "./text.js";
 
 export interface ImportedRows {
@@ -157,7 +157,7 @@ async function readBinaryRows(input: Input, header: string, options: ImportOptio
   function take(label: Uint8Array, numbers: Uint8Array) {
     const row = collector.next();
     new Uint8Array(row.buffer, row.byteOffset, rowBytes).set(numbers);
-    if (!isFinite(row)) return report("holds a number that is not finite.", "Make the file again");
+    if (!areFinite(row)) return report("holds a number that is not finite.", "Make the file again");
     let text: string;
     try {
       text = decoder.decode(label);
@@ -186,11 +186,6 @@ async function readBinaryRows(input: Input, header: string, options: ImportOptio
   const imported = collector.finish();
   if (bytes.length > 0) throw new InputError(`there is more in it than the ${count} vectors it announces.`, collector);
   return imported;
-}
-
-function isFinite(row: Float32Array): boolean {
-  for (let index = 0; index < row.length; index++) if (!Number.isFinite(row[index])) return false;
-  return true;
 }
 
 /** The header line, if raw floats follow it: the first label is not followed by a line of printable text. */

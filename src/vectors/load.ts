@@ -8,8 +8,7 @@ import { readBytes } from "../formats/compression.js";
 import { announcedHeaderBytes, LENGTH_BYTES } from "../formats/tensor-file-header.js";
 import { TensorReader } from "../formats/tensor-file.js";
 import { fromTensorFile, type VectorsContent } from "./store.js";
-import { KINDS } from "./table.js";
-import { kindBySpelling } from "./titles.js";
+import { kindsBySpelling } from "./titles.js";
 import { Vectors } from "./vectors.js";
 
 export interface LoadVectorsOptions extends RunOptions {
@@ -32,8 +31,7 @@ async function importRows(input: Input, options: LoadVectorsOptions): Promise<Ve
     ...(badLines.count > 0 ? [`${input.name}: bad vectors skipped: ${badLines.count}.`, ...badLines.examples] : []),
   ];
   for (const notice of notices) options.onNotice?.(notice);
-  const kinds = Uint8Array.from(labels, (label) => KINDS.indexOf(kindBySpelling(label)));
-  return { labels, dim, rows, kinds, metric: "cosine" };
+  return { labels, dim, rows, kinds: kindsBySpelling(labels), metric: "cosine" };
 }
 
 async function fromStored(platform: Platform, input: Input, options: RunOptions): Promise<Vectors> {

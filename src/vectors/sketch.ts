@@ -17,7 +17,8 @@ function plan(table: Table, count: number, mostTop: number) {
     block: layout.bytes(BLOCK_ROWS * rowBytes),
     heap: layout.bytes(heapBytes(1, mostTop)),
     scores: layout.words(padded(count)),
-    bytes: layout.bytes((count * rowBytes) / 4),
+    hopeful: layout.words(count),
+    bytes: layout.bytes(((padded(count) + 8) * rowBytes) / 4),
   };
 }
 
@@ -40,7 +41,6 @@ export class Sketch {
         machine.kernels.sketchRows(block, own.length, stage.rowBytes, bytes + (first * stage.rowBytes) / 4),
       );
     }
-    machine.floats(at.scores, padded(ids.length)).fill(-Infinity);
   }
 
   static async of(table: Table, ids: Uint32Array, mostTop: number, options: RunOptions): Promise<Sketch> {
@@ -66,12 +66,12 @@ export class Sketch {
     machine.kernels.keepBest(at.scores, 1, ids.length, 0, comparator, 0, 0, 0, 0, top, at.heap);
     const bar = lowestScore(Uint32Array.from(readHeap(machine, at.heap, 0, top), ({ id }) => ids[id]));
 
-    const scores = machine.floats(at.scores, ids.length);
-    const hopeful: number[] = [];
-    tolerances.forEach((tolerance, block) => {
-      const end = Math.min(ids.length, (block + 1) * BLOCK_ROWS);
-      for (let row = block * BLOCK_ROWS; row < end; row++) if (scores[row] >= bar - tolerance) hopeful.push(ids[row]);
-    });
-    return Uint32Array.from(hopeful);
+    const found = tolerances.reduce((listed, tolerance, block) => {
+      const first = block * BLOCK_ROWS;
+      const count = Math.min(BLOCK_ROWS, ids.length - first);
+      const out = at.hopeful + 4 * listed;
+      return listed + machine.kernels.listAtLeast(at.scores + 4 * first, count, bar - tolerance, first, out);
+    }, 0);
+    return machine.words(at.hopeful, found).map((row) => ids[row]);
   }
 }

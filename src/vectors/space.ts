@@ -2,7 +2,7 @@ import { LimitError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { padded } from "../kernels/abi/blocks.js";
-import { MOST_SKETCHED_FLOATS } from "../kernels/abi/vectors.js";
+import { mostSketchedFloats } from "../kernels/abi/vectors.js";
 import { clearHeaps, heapBytes, readHeap, type Scored } from "../kernels/heaps.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
@@ -116,8 +116,8 @@ export class Space {
 
   /** Undefined where a sketch would not help, or does not fit the memory: a scan gives the same answer. */
   async #sketch(ids: Uint32Array): Promise<Sketch | undefined> {
-    const { dim } = this.table;
-    if (dim > MOST_SKETCHED_FLOATS || ids.length * dim < LEAST_SKETCHED_FLOATS) return undefined;
+    const { dim, metric } = this.table;
+    if (dim > mostSketchedFloats(comparatorOf(metric)) || ids.length * dim < LEAST_SKETCHED_FLOATS) return undefined;
     return Sketch.of(this.table, ids, MOST_TOP, this.options).catch((error) =>
       error instanceof LimitError ? undefined : Promise.reject(error),
     );

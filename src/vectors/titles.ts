@@ -1,6 +1,6 @@
 // How labels name entities: `:Paris` here, an IRI in a graph, and other tools' own prefixes.
 import { localName } from "../core/iri.js";
-import type { Kind } from "./table.js";
+import { type Kind, KINDS } from "./table.js";
 
 /** kbvec's, Wikipedia2Vec's and wiki2vec's. The smiley `:)` is a word. */
 const ENTITY_PREFIX = /^(:(?=.*[\p{L}\p{N}])|ENTITY\/|DBPEDIA_ID\/)/u;
@@ -23,8 +23,13 @@ export function titleOf(term: string): string {
   return title.normalize().replaceAll(" ", "_");
 }
 
-/** The kind of a label from a file that does not record kinds. */
-export function kindBySpelling(label: string): Kind {
+function kindBySpelling(label: string): Kind {
+  if (!/[:/]/.test(label)) return "word";
   if (/^(dbo|dbp):./.test(label)) return /^dbo:\p{Lu}/u.test(label) ? "class" : "property";
   return spellsEntity(label) ? "entity" : "word";
+}
+
+/** The kinds of labels that came with none. */
+export function kindsBySpelling(labels: Iterable<string>): Uint8Array {
+  return Uint8Array.from(labels, (label) => KINDS.indexOf(kindBySpelling(label)));
 }

@@ -145,6 +145,13 @@ describe("types", () => {
     expect(wide).toMatchObject({ score: 0, vote: 7 / 9 });
   });
 
+  test("types may be RDF statements", async () => {
+    const statements = types.replace(/(\w+)\t(\w+)/g, "dbr:$1 a dbo:$2; dbo:home dbr:C1 .");
+    const turtle = `@prefix dbr: <http://dbpedia.org/resource/> . @prefix dbo: <http://dbpedia.org/ontology/> .\n${statements}`;
+    const result = await run(circle(angles), "classes", turtle, { neighbors: 2 });
+    expect(result).toEqual(await run(circle(angles), "classes", types, { neighbors: 2 }));
+  });
+
   test.each(["outliers", "triads"])("%s are drawn by the seed", async (task) => {
     expect(await run(circle(angles), task, types, { questions: 200 })).toMatchObject({ score: 1, covered: 200 });
     const mixed = circle({ ...angles, ":S1": 92, ":C1": 2 });

@@ -5,8 +5,7 @@ import { onTestFinished } from "vitest";
 import { Labels } from "../../src/core/labels.js";
 import { Random } from "../../src/core/random.js";
 import { platform } from "../../src/node/platform.js";
-import { KINDS } from "../../src/vectors/table.js";
-import { kindBySpelling } from "../../src/vectors/titles.js";
+import { kindsBySpelling } from "../../src/vectors/titles.js";
 import { Vectors } from "../../src/vectors/vectors.js";
 
 /** Vectors from `{ label: [numbers] }` or a list of such pairs. Kinds follow the labels' spelling. */
@@ -16,7 +15,7 @@ export function vectorsOf(table, content = {}) {
     labels: Labels.from(entries.map(([label]) => label)),
     dim: entries[0][1].length,
     rows: Float32Array.from(entries.flatMap(([, row]) => row)),
-    kinds: Uint8Array.from(entries, ([label]) => KINDS.indexOf(kindBySpelling(label))),
+    kinds: kindsBySpelling(entries.map(([label]) => label)),
     metric: "cosine",
     ...content,
   });

@@ -96,3 +96,9 @@ test("a batch stops when it is aborted", async () => {
   const signal = AbortSignal.abort(new Error("enough"));
   await expect(randomVectors(100, 5, "l1").neighborsOfEach(["w1"], { signal })).rejects.toThrow("enough");
 });
+
+test("two threads find what one does", async () => {
+  const queries = Array.from({ length: 3000 }, (_, id) => `w${id}`);
+  const search = (threads) => randomVectors(22_000, 64, "cosine", { threads }).neighborsOfEach(queries, { top: 2 });
+  expect(await search(2)).toEqual(await search(1));
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { OptionError, UnknownLabelError } from "../../src/core/errors.js";
-import { loadVectors } from "../../src/node/api/vectors.js";
+import { createVectors, loadVectors } from "../../src/node/api/vectors.js";
 import { temporaryFolder, vectorsOf } from "./fixtures.js";
 
 const royals = (content = {}) =>
@@ -83,4 +83,12 @@ test("vectors survive saving, with what was attached to them", async () => {
   }
   expect(await loaded.attachments.all()).toEqual({ "anchors.priors": priors });
   expect(await loaded.neighbors("king")).toEqual(await vectors.neighbors("king"));
+});
+
+test("vectors can be made from numbers of one's own", async () => {
+  const vectors = await createVectors(Object.entries({ " a ": [1, 2], b: Float64Array.of(3, 5) }), { metric: "l1" });
+  expect(await vectors.neighbors("a")).toEqual([{ label: "b", score: -5, kind: "word" }]);
+  await expect(createVectors(Object.entries({ a: [1, 2], b: [3] }))).rejects.toThrow(/"b" must be 2 finite numbers/);
+  await expect(createVectors(Object.entries({ a: [1], "a ": [3] }))).rejects.toThrow(/"a" comes twice/);
+  await expect(createVectors([])).rejects.toThrow(/no vectors/);
 });

@@ -3,6 +3,7 @@ import { OptionError } from "../../core/errors.js";
 import type { Source, Target } from "../../core/io.js";
 import type { TaskName } from "../../evaluate/assess.js";
 import type { Assessment, AssessOptions } from "../../evaluate/assessment.js";
+import type { CreateVectorsOptions, LabelledVector } from "../../vectors/create.js";
 import type { ExportOptions, ExportReport, HasVectors } from "../../vectors/export.js";
 import type { LoadVectorsOptions } from "../../vectors/load.js";
 import type { Vectors } from "../../vectors/vectors.js";
@@ -12,7 +13,17 @@ export type { Section } from "../../evaluate/assessment.js";
 export type { ExportFormat } from "../../vectors/export.js";
 export type { Kind, Metric } from "../../vectors/table.js";
 export type { Neighbor, NeighborOptions, Query } from "../../vectors/vectors.js";
-export type { Assessment, AssessOptions, ExportOptions, ExportReport, LoadVectorsOptions, TaskName, Vectors };
+export type {
+  Assessment,
+  AssessOptions,
+  CreateVectorsOptions,
+  LabelledVector,
+  ExportOptions,
+  ExportReport,
+  LoadVectorsOptions,
+  TaskName,
+  Vectors,
+};
 
 /** Vectors, a graph model, or a file of either. */
 export type VectorsSource = Vectors | (HasVectors & { vectors: Vectors }) | Source;
@@ -20,6 +31,11 @@ export type VectorsSource = Vectors | (HasVectors & { vectors: Vectors }) | Sour
 /** Opens stored vectors, a graph model's entities, or a word2vec or GloVe file, which may be compressed. */
 export async function loadVectors(source: Source, options: LoadVectorsOptions = {}): Promise<Vectors> {
   return (await import("../../vectors/load.js")).loadVectors(platform, source, options);
+}
+
+/** Vectors from numbers of your own, which are copied. */
+export async function createVectors(entries: Iterable<LabelledVector>, options: CreateVectorsOptions = {}) {
+  return (await import("../../vectors/create.js")).createVectors(platform, entries, options);
 }
 
 const isLoaded = (from: VectorsSource): from is Exclude<VectorsSource, Source> =>
