@@ -1,0 +1,91 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
+import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
+import type { AccumulateReport } from "../../node/api/text.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { grouped, notice, print, printable, printJson } from "../output.js";
+
+interface Flags extends CommonFlags, InputFlags, SettingsOptions {
+  output: string;
+  graph?: string[];
+  types?: string;
+  classes?: string;
+  corpusFormat?: CorpusFormat;
+}
+
+function weights(text: string, earlier: Record<string, number> = {}): Record<string, number> {
+  const pairs = text.split(",").map((pair) => pair.split("="));
+  if (pairs.some((pair) => pair.length !== 2)) throw new InvalidArgumentError("Write it as article=0,links=2.");
+  return { ...earlier, ...Object.fromEntries(pairs.map(([name, weight]) => [name.trim(), number(weight)])) };
+}
+
+function printNotices(report: AccumulateReport): void {
+  const { skippedFiles } = report;
+  const notices: [number, string][] = [
+    [skippedFiles.length, `Files passed over, as not named like a corpus: # (${skippedFiles.slice(0, 3).join(", ")}).`],
+    [report.brokenArticles, "Articles with broken markup, read in part or left out: #."],
+    [report.cutLabels, "Rarer labels cut to fit --memory: #."],
+    [report.prunings, "Times that the rarest labels were forgotten while reading, to fit --memory: #."],
+    [report.emptyLabels, "Labels with no context, and so no vector: #."],
+    [report.skippedLines, "Bad lines skipped: #."],
+  ];
+  for (const [count, text] of notices) if (count > 0) notice(printable(text.replace("#", grouped(count))));
+  for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
+}
+
+async function run(corpus: string[], flags: Flags, command: Command): Promise<void> {
+  if (corpus.length === 0 && !flags.graph && !flags.types) command.error("error: give a corpus, a --graph, or both");
+  const [{ accumulate }, { checkWritable }, { withProgress }, { KINDS }] = await Promise.all([
+    import("../../node/api/text.js"),
+    import("../../node/files.js"),
+    import("../progress.js"),
+    import("../../vectors/table.js"),
+  ]);
+  const settings = resolveSettings(flags);
+  const { output, types, classes, corpusFormat: format, encoding, skipBadLines } = flags;
+  await checkWritable(output);
+  const start = performance.now();
+  const graph = flags.graph && (await loadGraph(flags.graph, flags));
+  const options = { ...(await runOptions(flags)), ...settings, graph, types, classes, format, encoding, skipBadLines };
+  let report!: AccumulateReport;
+  const vectors = await withProgress((bar) =>
+    accumulate(corpus, { ...options, onProgress: (progress) => bar.show(progress), onReport: (r) => (report = r) }),
+  );
+  await vectors.save(output);
+  printNotices(report);
+
+  const [words, entities, classCount, properties] = KINDS.map((_, kind) =>
+    vectors.kinds!.reduce((count, each) => count + +(each === kind), 0),
+  );
+  const sizes = { words, entities, classes: classCount, properties };
+  const seconds = (performance.now() - start) / 1000;
+  if (flags.json) return printJson({ labels: vectors.size, ...sizes, dim: vectors.dim, ...report, seconds });
+  const { documents, tokens, links, facts } = report;
+  const list = (counts: object) => Object.entries(counts).map(([name, count]) => `${name} ${grouped(count)}`);
+  print(`Read ${list({ documents, tokens, links, facts }).join(", ")}.`);
+  print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${list(sizes).join(", ")}.`);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("accumulate")
+    .description("make vectors for words, entities, classes and properties from text and facts")
+    .argument("[corpus...]", "MediaWiki dumps, JSON lines, plain text, folders of those, or -")
+    .requiredOption("-o, --output <file>", "where the vectors go")
+    .option("--graph <file>", "facts about the entities; may be repeated", (file, all: string[] = []) => [...all, file])
+    .option("--types <file>", "an entity and its class on each line")
+    .option("--classes <file>", "a class and its parent on each line")
+    .addOption(new Option("--method <name>", "how contexts are summed (default: reflective)").choices(METHODS))
+    .option("--dim <n>", "floats in a vector (default: 300)", number)
+    .option("--window <n>", "tokens on each side that are context (default: 5)", number)
+    .option("--min-count <n>", "leave out rarer words and link targets (default: 5)", number)
+    .option("--passes <n>", "passes of the reflective method (default: 5)", number)
+    .addOption(new Option("--index <kind>", "the index vectors (default: sparse)").choices(INDEX_KINDS))
+    .option("--weights <source=n,...>", `0 turns a source off: ${SOURCES.join(", ")}`, weights)
+    .option("--relatedness", "weigh each link and fact by 1 + the link relatedness of its ends")
+    .option("--memory <MiB>", "the budget, which limits the number of labels (default: 4096)", number)
+    .addOption(new Option("--corpus-format <format>", "if the corpus's start does not say").choices(CORPUS_FORMATS));
+  addFilterOptions(addInputOptions(command));
+  addCommonOptions(command, "kbvec accumulate enwiki.xml.bz2 --graph dbpedia.ttl.bz2 -o wiki.safetensors").action(run);
+}

@@ -1,0 +1,130 @@
+import { InputError } from "../core/errors.js";
+import type { Source } from "../core/io.js";
+import { toLabel } from "../core/labels.js";
+import type { Platform } from "../core/platform.js";
+import { StringList } from "../core/strings.js";
+import { BadLines } from "../formats/bad-lines.js";
+import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
+import { readPairs } from "../formats/read-lists.js";
+import type { Graph } from "../graph/graph.js";
+import { Layout } from "../kernels/layout.js";
+import { Machine } from "../kernels/machine.js";
+import { countThreads } from "../kernels/team.js";
+import { Vectors } from "../vectors/vectors.js";
+import { Accumulator } from "./accumulator.js";
+import { type Corpus, type Pairs, readCorpus, type Tally } from "./corpus.js";
+import { finishVectors } from "./finish.js";
+import { Job, type JobOptions } from "./job.js";
+import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
+import { countSources } from "./sources.js";
+import type { Scratch } from "./spool.js";
+import { weighSources } from "./weighing.js";
+
+/** A file of two columns, or the pairs themselves. */
+export type PairSource = Source | readonly (readonly [string, string])[];
+
+export interface AccumulateOptions extends SettingsOptions, JobOptions, CorpusOptions {
+  graph?: Graph;
+  /** Entity and class. */
+  types?: PairSource;
+  /** Class and parent. */
+  classes?: PairSource;
+  /** Told what was read and what was left out, once the vectors are made. */
+  onReport?(report: AccumulateReport): void;
+}
+
+/** What the vectors were made from. It is stored in their metadata, as `input`. */
+export interface InputSummary extends Tally {
+  redirects: number;
+  facts: number;
+  /** Pairs of an entity and a class, with the ancestors. */
+  types: number;
+  classTree: boolean;
+  /** Labels that were common enough, and did not fit the memory budget. */
+  cutLabels: number;
+  /** Labels that got no vector because they had no context. */
+  emptyLabels: number;
+}
+
+export interface AccumulateReport extends InputSummary {
+  /** The sources that were on and had something to add. */
+  sources: SourceName[];
+  /** Articles with markup that was never closed, or that were left out as too deep or too long. */
+  brokenArticles: number;
+  skippedLines: number;
+  /** The first few of those, each as `file:line: cause`. */
+  skippedExamples: string[];
+  /** Files in a folder that were passed over, since their names are not those of a corpus. */
+  skippedFiles: string[];
+  spilledBytes: number;
+}
+
+/** Reads the pairs now, so that a fault in them is not found after hours of corpus. */
+async function loadPairs(job: Job, source: PairSource, options: Parameters<typeof readPairs>[3]): Promise<Pairs> {
+  const cells = new StringList();
+  const add = (first: string, second: string) => [first, second].forEach((cell) => cells.push(toLabel(cell)));
+  if (Array.isArray(source)) for (const [first, second] of source) add(first, second);
+  else await readPairs(job.platform, source as Source, add, options);
+  return (visit) => {
+    for (let at = 0; at < cells.size; at += 2) visit(cells.at(at), cells.at(at + 1));
+  };
+}
+
+function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
+  const rare = tally.tokens > 0 && settings.minCount > 1;
+  const advice = rare ? `Give more text, or lower --min-count from ${settings.minCount}` : "Give more text or facts";
+  const off = Object.values(settings.weights).includes(0) ? ", or turn more sources on" : "";
+  return new InputError(`No label has a context to learn from. ${advice}${off}.`);
+}
+
+/** Vectors for the words and entities of a corpus, and the entities, classes and properties of a graph. */
+export async function accumulate(
+  platform: Platform,
+  source: CorpusSource,
+  options: AccumulateOptions = {},
+  scratch?: Scratch,
+): Promise<Vectors> {
+  const settings = resolveSettings(options);
+  const job = new Job(platform, settings, options, scratch);
+  const { graph, encoding, signal, threads, kernels } = options;
+  countThreads(platform, options);
+  const { log } = (await Machine.start(new Layout("Accumulating", ""), options)).kernels;
+
+  const badLines = new BadLines(options.skipBadLines);
+  const reader = new CorpusReader(platform, options, badLines);
+  const types =
+    options.types === undefined ? undefined : await loadPairs(job, options.types, { encoding, signal, badLines });
+  const classes =
+    options.classes === undefined ? undefined : await loadPairs(job, options.classes, { encoding, signal, badLines });
+  const corpus = await readCorpus(job, { pages: reader.pages(source), graph, types, classes });
+  const { vocabulary, knowledge } = corpus;
+  if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
+  const sources = await weighSources(job, vocabulary, await countSources(job, corpus, log), log);
+  if (sources.length === 0) throw nothingToLearn(job, corpus);
+
+  const accumulator = await Accumulator.start(job, vocabulary, sources);
+  await accumulator.run().finally(() => accumulator.stop());
+  const { table, empty } = finishVectors(accumulator, vocabulary, settings);
+  if (table.labels.size === 0) throw nothingToLearn(job, corpus);
+
+  const input: InputSummary = {
+    ...corpus.tally,
+    redirects: corpus.redirects.count,
+    facts: knowledge.facts.ids.length / 4,
+    types: knowledge.types.ids.length / 2,
+    classTree: knowledge.hasClassTree,
+    cutLabels: vocabulary.cut,
+    emptyLabels: empty,
+  };
+  const used = sources.map(({ name }) => name);
+  options.onReport?.({
+    ...input,
+    sources: used,
+    brokenArticles: reader.brokenArticles,
+    skippedLines: badLines.count,
+    skippedExamples: badLines.examples,
+    skippedFiles: reader.skippedFiles,
+    spilledBytes: job.spool.spilledBytes,
+  });
+  return new Vectors(platform, { ...table, metadata: { settings, sources: used, input } }, { threads, kernels });
+}

@@ -1,0 +1,42 @@
+// The last stage: memories become a table of vectors.
+import type { Table } from "../vectors/table.js";
+import type { Accumulator } from "./accumulator.js";
+import { HIDDEN } from "./lexicon.js";
+import type { Settings } from "./settings.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/**
+ * `plain` memories stay the sums that they are, so that shards add up. The others are normalised, centred and
+ * normalised again. A label with an empty memory gets no vector, and is counted in `empty`.
+ */
+export function finishVectors({ team, tables }: Accumulator, vocabulary: Vocabulary, { method, dim }: Settings) {
+  const { machine } = team;
+  const { kernels } = machine;
+  const rowBytes = 4 * tables.width;
+  const offsetOf = (id: number) => tables.memories + id * rowBytes;
+  const memoryOf = (id: number) => machine.floats(offsetOf(id), dim);
+  const shown = Array.from(vocabulary.kinds.keys()).filter((id) => vocabulary.kinds[id] !== HIDDEN);
+  const ids = shown.filter((id) => memoryOf(id).some((value) => value !== 0));
+
+  if (method !== "plain") {
+    const [sum] = tables.scratch;
+    machine.floats(sum, tables.width).fill(0);
+    kernels.normalizeRows(tables.memories, tables.labels, rowBytes);
+    for (const id of ids) kernels.addScaled(offsetOf(id), 1, sum, rowBytes);
+    // One more than their number, so that memories which are all alike do not vanish.
+    for (const id of ids) kernels.addScaled(sum, -1 / (ids.length + 1), offsetOf(id), rowBytes);
+    kernels.normalizeRows(tables.memories, tables.labels, rowBytes);
+  }
+
+  const rows = new Float32Array(ids.length * dim);
+  ids.forEach((id, row) => rows.set(memoryOf(id), row * dim));
+  const table: Table = {
+    labels: vocabulary.labels.select(ids),
+    dim,
+    rows,
+    metric: "cosine",
+    counts: Uint32Array.from(ids, (id) => vocabulary.counts[id]),
+    kinds: Uint8Array.from(ids, (id) => vocabulary.kinds[id]),
+  };
+  return { table, empty: shown.length - ids.length };
+}

@@ -1,0 +1,61 @@
+/** Disk space that lasts for one job. */
+export interface Scratch {
+  /** Returns where the bytes start. */
+  append(bytes: Uint8Array): number;
+  read(start: number, into: Uint8Array): void;
+}
+
+/** Bytes that a spool holds, in memory or from `start` on the disk. */
+export interface Block {
+  readonly byteLength: number;
+  bytes?: Uint8Array;
+  start?: number;
+}
+
+/** Holds all that grows with the corpus: in memory up to a budget, and on the disk past it. */
+export class Spool {
+  #room: number;
+  spilledBytes = 0;
+
+  /** With no scratch space, as in a browser, everything stays in memory. */
+  constructor(
+    budgetBytes: number,
+    private readonly scratch?: Scratch,
+  ) {
+    this.#room = budgetBytes;
+  }
+
+  /** Keeps a copy of the data. */
+  put({ buffer, byteOffset, byteLength }: ArrayBufferView): Block {
+    const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+    if (this.scratch && byteLength > this.#room) {
+      this.spilledBytes += byteLength;
+      return { byteLength, start: this.scratch.append(bytes) };
+    }
+    this.#room -= byteLength;
+    return { byteLength, bytes: bytes.slice() };
+  }
+
+  readInto(block: Block, into: Uint8Array): void {
+    if (block.bytes) into.set(block.bytes);
+    else this.scratch!.read(block.start!, into.subarray(0, block.byteLength));
+  }
+
+  /** The block's bytes, which must not be changed. */
+  bytes(block: Block): Uint8Array {
+    if (block.bytes) return block.bytes;
+    const bytes = new Uint8Array(block.byteLength);
+    this.readInto(block, bytes);
+    return bytes;
+  }
+
+  words(block: Block): Int32Array {
+    return new Int32Array(this.bytes(block).buffer);
+  }
+
+  /** Gives back the memory of a block that will not be read again. */
+  free(block: Block): void {
+    if (block.bytes) this.#room += block.byteLength;
+    block.bytes = undefined;
+  }
+}

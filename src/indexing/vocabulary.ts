@@ -1,0 +1,30 @@
+import { Labels } from "../core/labels.js";
+import { type Lexicon, NONE } from "./lexicon.js";
+
+/** The labels that get a memory, commonest first, which keeps the most used index vectors together in the cache. */
+export interface Vocabulary {
+  labels: Labels;
+  counts: Uint32Array;
+  kinds: Uint8Array;
+  /** How many labels were common enough, and did not fit the budget. */
+  cut: number;
+}
+
+/** Also returns the new id of each of the lexicon's labels. `standsFor` comes from `Redirects.resolve`. */
+export function chooseVocabulary(lexicon: Lexicon, standsFor: Int32Array, minCount: number, most: number) {
+  const { counts, kinds, described } = lexicon;
+  const wanted = standsFor
+    .filter((target, id) => target === id && (described[id] || counts[id] >= minCount))
+    .sort((a, b) => counts[b] - counts[a] || described[b] - described[a] || a - b);
+  const kept = wanted.subarray(0, most);
+  const labels = new Labels();
+  const ranks = new Int32Array(lexicon.size).fill(NONE);
+  for (const id of kept) ranks[id] = labels.add(lexicon.labels.list.at(id));
+  const vocabulary: Vocabulary = {
+    labels,
+    counts: Uint32Array.from(kept, (id) => counts[id]),
+    kinds: Uint8Array.from(kept, (id) => kinds[id]),
+    cut: wanted.length - kept.length,
+  };
+  return { vocabulary, ids: standsFor.map((target) => ranks[target]) };
+}

@@ -1,0 +1,48 @@
+import type { CorpusOptions, CorpusSource } from "../../formats/read-corpus.js";
+import type { GraphSource } from "../../formats/read-graph.js";
+import { isGraph } from "../../graph/graph.js";
+import type { AccumulateOptions as Options } from "../../indexing/accumulate.js";
+import type { Page } from "../../text/document.js";
+import type { Vectors } from "../../vectors/vectors.js";
+import { files } from "../files.js";
+import { readGraph } from "./graphs.js";
+
+export type { CorpusFormat } from "../../formats/corpus-formats.js";
+export type { AccumulateReport, PairSource } from "../../indexing/accumulate.js";
+export type { Method, Settings as AccumulateSettings, SourceName } from "../../indexing/settings.js";
+export type { Document, Link, Redirect } from "../../text/document.js";
+export { type Token, tokenize } from "../../text/tokens.js";
+export type { CorpusOptions, CorpusSource, Page };
+
+export interface AccumulateOptions extends Omit<Options, "graph"> {
+  /** Facts about the entities. Of a folder of splits, only the training facts are used. */
+  graph?: GraphSource;
+}
+
+/**
+ * Vectors for words, entities, classes and properties in one space, by random vector accumulation. The corpus is a
+ * MediaWiki dump, JSON lines, plain text, a folder of those, documents, or a list. For a graph alone, pass `[]`.
+ */
+export async function accumulate(corpus: CorpusSource, options: AccumulateOptions = {}): Promise<Vectors> {
+  const [{ accumulate }, { resolveSettings }, { platform }, { ScratchFile }] = await Promise.all([
+    import("../../indexing/accumulate.js"),
+    import("../../indexing/settings.js"),
+    import("../platform.js"),
+    import("../scratch.js"),
+  ]);
+  // A wrong option should not wait for a large graph to be read.
+  resolveSettings(options);
+  const { graph: source, encoding, skipBadLines, signal, onProgress } = options;
+  const graph =
+    source === undefined || isGraph(source)
+      ? source
+      : await readGraph(source, { encoding, skipBadLines, signal, onProgress });
+  const scratch = new ScratchFile();
+  return accumulate(platform, corpus, { ...options, graph }, scratch).finally(() => scratch.close());
+}
+
+/** The documents and redirects of a corpus, one at a time. Links name their targets as written, before redirects. */
+export async function* readCorpus(corpus: CorpusSource, options: CorpusOptions = {}): AsyncGenerator<Page> {
+  const { CorpusReader } = await import("../../formats/read-corpus.js");
+  yield* new CorpusReader(files, options).pages(corpus);
+}
