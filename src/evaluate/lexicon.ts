@@ -1,5 +1,5 @@
 import { commonestFirst, type Table } from "../vectors/table.js";
-import { titleOf } from "../vectors/titles.js";
+import { entityLabel, titleOf } from "../vectors/titles.js";
 
 /** gensim's default, so that figures compare with its own. */
 const COMMONEST_WORDS = 300_000;
@@ -12,6 +12,7 @@ export class Lexicon {
   readonly ofKind: boolean;
   readonly #table: Table;
   readonly #kind: "word" | "entity";
+  readonly #included: Uint8Array;
   /** The commonest label of each upper-cased spelling. */
   #byFolded?: Map<string, number>;
   #byTitle?: Map<string, number>;
@@ -20,6 +21,8 @@ export class Lexicon {
     const own = commonestFirst(table, kind);
     this.ofKind = own.length > 0;
     this.ids = (this.ofKind ? own : commonestFirst(table)).subarray(0, commonest);
+    this.#included = new Uint8Array(table.labels.size);
+    for (const id of this.ids) this.#included[id] = 1;
     this.#table = table;
     this.#kind = kind;
   }
@@ -30,6 +33,10 @@ export class Lexicon {
    */
   find(term: string): number {
     if (this.#kind === "entity" && this.ofKind) {
+      // Two IRIs may end in the same name, so the whole label comes first.
+      const exact = [term, entityLabel(term)].map((label) => this.#table.labels.find(label));
+      const whole = exact.find((id) => this.#included[id]);
+      if (whole !== undefined) return whole;
       this.#byTitle ??= this.#index((spelling) => spelling);
       const title = titleOf(term);
       const id = this.#byTitle.get(title) ?? this.#byTitle.get(title.replace(/^./u, (first) => first.toUpperCase()));
@@ -52,7 +59,7 @@ export class Lexicon {
     const { labels } = this.#table;
     const index = new Map<string, number>();
     // Later entries replace earlier ones: a label beats a display name, and the commoner beats the rarer.
-    for (const textOf of [(id: number) => labels.nameOf(id), (id: number) => labels.at(id)]) {
+    for (const textOf of [(id: number) => labels.named && labels.nameOf(id), (id: number) => labels.at(id)]) {
       for (const id of this.ids.toReversed()) {
         const text = textOf(id);
         if (text) index.set(fold(this.#spell(text)), id);

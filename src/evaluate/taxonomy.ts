@@ -5,7 +5,7 @@ import type { Random } from "../core/random.js";
 import { titleOf } from "../vectors/titles.js";
 
 /** `dbo:Band`, its IRI and `Band` are one class. */
-export function className(term: string): string {
+function className(term: string): string {
   const [, prefix, rest] = /^(\w+):(.+)$/.exec(term) ?? [];
   return COMMON_PREFIXES.has(prefix) ? rest : titleOf(term);
 }

@@ -5,10 +5,11 @@ import { Random } from "../core/random.js";
 import { readPairs } from "../formats/read-lists.js";
 import { BadLines } from "../formats/text.js";
 import { idsOf, rowOf } from "../vectors/table.js";
+import { entityLabel } from "../vectors/titles.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { accuracySection, type Assessment, type AssessOptions, summarize } from "./assessment.js";
 import { Lexicon } from "./lexicon.js";
-import { className, Taxonomy } from "./taxonomy.js";
+import { Taxonomy } from "./taxonomy.js";
 
 export const DRAWN_QUESTIONS = 5000;
 
@@ -18,10 +19,18 @@ export interface TypedEntities {
   summarize(credits: [name: string, credit: number][]): Assessment;
 }
 
-/** Accumulating types gives each class a vector. A graph model that learnt them has most classes among its entities. */
-function sawTypes(vectors: Vectors, { classes }: Taxonomy): boolean {
-  const tested = (ids: Uint32Array) => ids.filter((id) => classes.find(className(vectors.labels.at(id))) >= 0).length;
-  return vectors.kinds ? idsOf(vectors, "class").length > 0 : 2 * tested(idsOf(vectors)) > classes.size;
+/**
+ * Accumulated vectors record their sources, and an export of them still has its classes' vectors. A graph that gave
+ * types as plain facts has most of the classes among its entities.
+ */
+function sawTypes(vectors: Vectors, types: [string, string][]): boolean {
+  const { sources, input } = vectors.metadata as { sources?: string[]; input?: { tokens?: number } };
+  if (sources ? sources.includes("classes") : idsOf(vectors, "class").length > 0) return true;
+  // Text links to "City" and "Person" whatever it is told of types.
+  if (vectors.kinds && input?.tokens !== 0) return false;
+  const classes = [...new Set(types.map(([, type]) => type))];
+  const held = classes.filter((type) => vectors.labels.find(vectors.kinds ? entityLabel(type) : type) >= 0);
+  return 2 * held.length > classes.length;
 }
 
 export async function typedEntities(
@@ -41,7 +50,7 @@ export async function typedEntities(
   const taxonomy = new Taxonomy(types, parents, (term) => lexicon.find(term));
   if (!(taxonomy.coverage > 0)) throw new InputError(`The vectors hold none of the ${taxonomy.typed} typed entities.`);
 
-  const seenTypes = sawTypes(vectors, taxonomy);
+  const seenTypes = sawTypes(vectors, types);
   if (seenTypes) {
     const fault = "These vectors were made with their entities' types, so the score says nothing of unseen ones.";
     if (!options.allowSeenTypes) throw new InputError(`${fault} Make them without, or pass --allow-seen-types.`);

@@ -5,6 +5,7 @@ import { type LabelledRows, respell } from "../formats/labelled-rows.js";
 import { npyChunks, npyLabelChunks } from "../formats/npy.js";
 import { projectorCell, projectorChunks, projectorLabelChunks } from "../formats/projector.js";
 import { word2vecChunks, word2vecLabel } from "../formats/word2vec-writer.js";
+import type { Model } from "../models/model.js";
 import { commonestFirst, kindOf, rowOf, type Table } from "./table.js";
 
 interface Format {
@@ -47,12 +48,6 @@ export interface ExportReport {
   respelt: { label: string; as: string }[];
 }
 
-/** What export needs of a graph model. */
-export interface HasVectors {
-  vectors: Table;
-  save(target: Target, options: { lean: true }): Promise<void>;
-}
-
 function labelledRows(table: Table, { onProgress, signal }: ExportOptions): LabelledRows {
   const { labels, counts, kinds, dim } = table;
   const ids = commonestFirst(table);
@@ -86,7 +81,6 @@ export function checkExport(target: Target, options: ExportOptions): Target[] {
     if (labels) throw new OptionError(`The ${format} format keeps its labels with the vectors, in one file.`);
     return [target];
   }
-  if (labels === target) throw new OptionError("The vectors and their labels need a file each.");
   if (labels) return [target, labels];
   if (typeof target === "string" && target !== "-") return [target, target.replace(/\.(npy|tsv)$/i, "") + ending];
   throw new OptionError(`The ${format} format is two files. Give a path, or say where the labels go.`);
@@ -111,7 +105,7 @@ async function writePair(files: Files, first: [Target, Chunks], second: [Target,
 /** Writes vectors, or a graph model's entities, for another tool to read. The commonest labels come first. */
 export async function exportVectors(
   files: Files,
-  from: Table | HasVectors,
+  from: Table | Model,
   target: Target,
   options: ExportOptions,
 ): Promise<ExportReport> {

@@ -1,12 +1,12 @@
-import { InputError } from "../core/errors.js";
 import type { Input, Source } from "../core/io.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { BadLines } from "../formats/bad-lines.js";
-import { abandon, peekBytes } from "../formats/chunks.js";
+import { abandon } from "../formats/chunks.js";
 import { readBytes } from "../formats/compression.js";
-import { announcedHeaderBytes, LENGTH_BYTES } from "../formats/tensor-file-header.js";
 import { TensorReader } from "../formats/tensor-file.js";
+import { sniffTensorFile } from "../formats/tensor-sniff.js";
+import type { Model } from "../models/model.js";
 import { fromTensorFile, type VectorsContent } from "./store.js";
 import { kindsBySpelling } from "./titles.js";
 import { Vectors } from "./vectors.js";
@@ -18,9 +18,6 @@ export interface LoadVectorsOptions extends RunOptions {
   /** Told of rows of such a file that were left out. */
   onNotice?(notice: string): void;
 }
-
-const SIGNATURE_BYTES = LENGTH_BYTES + 1;
-const isStored = (start: Uint8Array) => announcedHeaderBytes(start) !== undefined;
 
 async function importRows(input: Input, options: LoadVectorsOptions): Promise<VectorsContent> {
   const { readWord2vec } = await import("../formats/word2vec-reader.js");
@@ -34,23 +31,29 @@ async function importRows(input: Input, options: LoadVectorsOptions): Promise<Ve
   return { labels, dim, rows, kinds: kindsBySpelling(labels), metric: "cosine" };
 }
 
-async function fromStored(platform: Platform, input: Input, options: RunOptions): Promise<Vectors> {
+async function fromStored(platform: Platform, input: Input, options: RunOptions): Promise<Vectors | Model> {
   const file = await TensorReader.open(platform, input);
   if (file.kind === "vectors") return new Vectors(platform, await fromTensorFile(file), options);
-  throw new InputError(`this is a ${file.kind}, and holds no vectors to query.`, { file: file.name });
+  const [store, { Model }] = await Promise.all([import("../models/store.js"), import("../models/model.js")]);
+  return new Model(platform, await store.fromTensorFile(file), options);
 }
 
-/** Opens stored vectors, a graph model's entities, or a word2vec or GloVe file, which may be compressed. */
-export async function loadVectors(platform: Platform, source: Source, options: LoadVectorsOptions = {}) {
-  const input = await platform.open(source, options.signal);
-  if (input.slice && isStored(await input.slice(0, SIGNATURE_BYTES))) return fromStored(platform, input, options);
-
-  const { start, all } = await peekBytes(readBytes(input), SIGNATURE_BYTES);
-  const stream = { name: input.name, chunks: all };
+/** Opens stored vectors, a graph model, or a word2vec or GloVe file. Any of them may be compressed. */
+export async function loadVectorsOrModel(platform: Platform, source: Source, options: LoadVectorsOptions = {}) {
+  const raw = await sniffTensorFile(await platform.open(source, options.signal));
+  const { isStored, input } = raw.isStored
+    ? raw
+    : await sniffTensorFile({ name: raw.input.name, chunks: readBytes(raw.input) });
   try {
-    if (isStored(start)) return await fromStored(platform, stream, options);
-    return new Vectors(platform, await importRows(stream, options), options);
+    if (isStored) return await fromStored(platform, input, options);
+    return new Vectors(platform, await importRows(input, options), options);
   } finally {
-    await abandon(all);
+    await abandon(input.chunks);
   }
+}
+
+/** As `loadVectorsOrModel`, with a graph model's entities in place of the model. */
+export async function loadVectors(platform: Platform, source: Source, options: LoadVectorsOptions = {}) {
+  const loaded = await loadVectorsOrModel(platform, source, options);
+  return loaded instanceof Vectors ? loaded : loaded.vectors;
 }

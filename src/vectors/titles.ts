@@ -23,9 +23,16 @@ export function titleOf(term: string): string {
   return title.normalize().replaceAll(" ", "_");
 }
 
+/** The label that an entity has among words. A DBpedia resource goes by its title, and anything else by its whole name. */
+export function entityLabel(term: string): string {
+  const text = unbracketed(term);
+  return `:${RESOURCE_PREFIX.test(text) ? titleOf(text) : text.replace(/^:(?=.)/, "").replaceAll(" ", "_")}`;
+}
+
 function kindBySpelling(label: string): Kind {
   if (!/[:/]/.test(label)) return "word";
-  if (/^(dbo|dbp):./.test(label)) return /^dbo:\p{Lu}/u.test(label) ? "class" : "property";
+  if (/^(dbo:\p{Lu}|class:.)/u.test(label)) return "class";
+  if (/^(dbo|dbp|property):./.test(label)) return "property";
   return spellsEntity(label) ? "entity" : "word";
 }
 

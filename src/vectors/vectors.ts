@@ -11,7 +11,7 @@ import type { BatchOptions } from "./batch.js";
 import type { Space } from "./space.js";
 import { toTensorFile, type VectorsContent } from "./store.js";
 import { idsOf, type Kind, kindOf, KINDS, type Metric, rowOf, type Table } from "./table.js";
-import { spellsEntity, titleOf } from "./titles.js";
+import { entityLabel, spellsEntity } from "./titles.js";
 
 /** A label, or a vector of the right length. */
 export type Query = string | ArrayLike<number>;
@@ -157,7 +157,7 @@ export class Vectors implements Table {
   #lookup(typed: string): number {
     if (typeof typed !== "string") return -1;
     const label = toLabel(typed);
-    const spellings = [label, ...(spellsEntity(label) ? [] : [label.toLowerCase()]), `:${titleOf(label)}`];
+    const spellings = [label, ...(spellsEntity(label) ? [] : [label.toLowerCase()]), entityLabel(label)];
     const ids = this.kinds ? spellings.map((spelling) => this.labels.find(spelling)) : [];
     return ids.find((id) => id >= 0) ?? this.labels.lookup(typed);
   }

@@ -100,6 +100,12 @@ describe("similarity", () => {
     expect(await run(vectors, "similarity", set)).toMatchObject({ score: -1, coverage: 1 });
   });
 
+  test("keeps apart IRIs that end in the same name", async () => {
+    const graph = circle({ "urn:a:x": 0, "urn:b:x": 80, "urn:a:y": 10, "urn:a:z": 90 }, { kinds: undefined });
+    const set = "urn:a:x\turn:a:z\t1\nurn:a:x\turn:b:x\t2\nurn:a:x\turn:a:y\t3\n";
+    expect((await run(graph, "similarity", set)).score).toBe(1);
+  });
+
   test("averages KORE over its seeds", async () => {
     const set = "A\n\tD\n\tC, Inc.\n\tBig B\nBig B\n\tD\n\tC, Inc.\n\tA\nUnknown\n\tA\n\tD\n";
     expect(await run(vectors, "similarity", set)).toMatchObject({ score: (1 + 0.5) / 2, coverage: 6 / 8 });
@@ -172,9 +178,10 @@ describe("types", () => {
   });
 
   test.each(["outliers", "triads", "classes"])("%s refuses vectors that saw the types", async (task) => {
-    const accumulated = circle({ ...angles, "dbo:Singer": 2 });
+    const accumulated = circle(angles, { metadata: { sources: ["values", "classes"] } });
+    const exported = circle({ ...angles, "dbo:Singer": 2 });
     const learnt = circle({ ...angles, Singer: 2, City: 92 }, { kinds: undefined });
-    for (const vectors of [accumulated, learnt]) {
+    for (const vectors of [accumulated, exported, learnt]) {
       await expect(run(vectors, task, types, { neighbors: 2 })).rejects.toThrow(/made with their entities' types/);
       const flagged = await run(vectors, task, types, { neighbors: 2, allowSeenTypes: true });
       expect([flagged.seenTypes, flagged.notes.length]).toEqual([true, 1]);

@@ -1,12 +1,14 @@
-import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import { OptionError } from "../../core/errors.js";
 import type { Source, Target } from "../../core/io.js";
 import type { TaskName } from "../../evaluate/assess.js";
 import type { Assessment, AssessOptions } from "../../evaluate/assessment.js";
+import type { Model } from "../../models/model.js";
 import type { CreateVectorsOptions, LabelledVector } from "../../vectors/create.js";
-import type { ExportOptions, ExportReport, HasVectors } from "../../vectors/export.js";
+import type { ExportOptions, ExportReport } from "../../vectors/export.js";
 import type { LoadVectorsOptions } from "../../vectors/load.js";
 import type { Vectors } from "../../vectors/vectors.js";
+import { areSameFile } from "../paths.js";
 import { platform } from "../platform.js";
 
 export type { Section } from "../../evaluate/assessment.js";
@@ -26,7 +28,7 @@ export type {
 };
 
 /** Vectors, a graph model, or a file of either. */
-export type VectorsSource = Vectors | (HasVectors & { vectors: Vectors }) | Source;
+export type VectorsSource = Vectors | Model | Source;
 
 /** Opens stored vectors, a graph model's entities, or a word2vec or GloVe file, which may be compressed. */
 export async function loadVectors(source: Source, options: LoadVectorsOptions = {}): Promise<Vectors> {
@@ -41,13 +43,6 @@ export async function createVectors(entries: Iterable<LabelledVector>, options: 
 const isLoaded = (from: VectorsSource): from is Exclude<VectorsSource, Source> =>
   typeof from === "object" && from !== null && "save" in from;
 
-async function isSameFile(a: unknown, b: unknown): Promise<boolean> {
-  const [one, other] = await Promise.all(
-    [a, b].map((path) => typeof path === "string" && stat(path, { bigint: true }).catch(() => undefined)),
-  );
-  return Boolean(one && other && one.isFile() && one.dev === other.dev && one.ino === other.ino);
-}
-
 /** Writes vectors, or a graph model's entities, in another tool's format. */
 export async function exportVectors(
   from: VectorsSource,
@@ -55,10 +50,18 @@ export async function exportVectors(
   options: ExportOptions & LoadVectorsOptions,
 ): Promise<ExportReport> {
   const { checkExport, exportVectors } = await import("../../vectors/export.js");
-  for (const path of checkExport(target, options)) {
-    if (await isSameFile(from, path)) throw new OptionError(`The export would replace its own source, ${from}.`);
+  const paths = checkExport(target, options).filter((path) => typeof path === "string");
+  if (paths.length > 1 && resolve(paths[0]) === resolve(paths[1])) {
+    throw new OptionError("The vectors and their labels need a file each.");
   }
-  return exportVectors(platform, isLoaded(from) ? from : await loadVectors(from, options), target, options);
+  for (const path of paths) {
+    if (typeof from === "string" && (await areSameFile(from, path))) {
+      throw new OptionError(`The export would replace its own source, ${from}. Choose another path.`);
+    }
+  }
+  const { loadVectorsOrModel } = await import("../../vectors/load.js");
+  const loaded = isLoaded(from) ? from : await loadVectorsOrModel(platform, from, options);
+  return exportVectors(platform, loaded, target, options);
 }
 
 /** Scores vectors on a public set, given as a file or a folder, or on questions drawn from a file of types. */
