@@ -3,22 +3,29 @@ import { distance } from "fastest-levenshtein";
 /** Text without the differences that people overlook: case, and underscores for spaces. */
 export const fold = (text: string): string => text.toLowerCase().replaceAll("_", " ");
 
-/** Up to `count` of the items 0 … size − 1 that are spelt most like `typed`, nearest first. */
-export function nearest(typed: string, size: number, spellings: (id: number) => string[], count = 3): number[] {
+/** How far a spelling is from what is wanted, in edits. One that only begins with it comes just past `reach`. */
+function editsApart(wanted: string, spelling: string, reach: number): number {
+  if (spelling.startsWith(`${wanted} `)) return 1;
+  const edits = Math.abs(spelling.length - wanted.length) > reach ? Infinity : distance(wanted, spelling);
+  if (edits <= reach) return edits;
+  return wanted.length > 2 && spelling.startsWith(wanted) ? reach + 1 : Infinity;
+}
+
+/**
+ * Up to three of the items 0 … size − 1 that are spelt most like `typed`. An item's first spelling is the one that
+ * users are shown, so it wins a tie with another's.
+ */
+export function nearest(typed: string, size: number, spellings: (id: number) => string[]): number[] {
   const wanted = fold(typed);
   const reach = Math.min(8, Math.ceil(wanted.length / 3));
-  // One list for each number of edits, and a last one for spellings that only begin with what was typed.
-  const found = Array.from({ length: reach + 2 }, (): number[] => []);
+  let best: number[] = [];
+  let least = Infinity;
   for (let id = 0; id < size; id++) {
-    let edits = Infinity;
-    for (const spelling of spellings(id)) {
-      const other = fold(spelling);
-      const apart = Math.abs(other.length - wanted.length) > reach ? Infinity : distance(wanted, other);
-      if (apart <= reach) edits = Math.min(edits, apart);
-      if (other.startsWith(`${wanted} `)) edits = Math.min(edits, 1);
-      else if (wanted.length > 2 && other.startsWith(wanted)) edits = Math.min(edits, reach + 1);
-    }
-    if (edits < found.length && found[edits].length < count) found[edits].push(id);
+    const cost = Math.min(
+      ...spellings(id).map((spelling, at) => editsApart(wanted, fold(spelling), reach) + (at > 0 ? 0.5 : 0)),
+    );
+    if (cost < least) [best, least] = [[id], cost];
+    else if (cost === least && best.length > 0 && best.length < 3) best.push(id);
   }
-  return found.find((ids) => ids.length > 0) ?? [];
+  return best;
 }

@@ -81,6 +81,22 @@ export class StringList {
     return this.size++;
   }
 
+  /** The bytes of these strings, end to end. */
+  join(ids: Int32Array): Uint8Array {
+    const { bytes, offsets } = this;
+    const places = new Uint32Array(ids.length + 1);
+    for (let at = 0; at < ids.length; at++) places[at + 1] = places[at] + offsets[ids[at] + 1] - offsets[ids[at]];
+    const joined = new Uint8Array(places[ids.length]);
+    // First bytes go first, in a loop whose waits for memory overlap. The rest are then in the cache.
+    for (let at = 0; at < ids.length; at++)
+      if (places[at] < places[at + 1]) joined[places[at]] = bytes[offsets[ids[at]]];
+    for (let at = 0; at < ids.length; at++) {
+      const end = places[at + 1];
+      for (let to = places[at] + 1, from = offsets[ids[at]] + 1; to < end;) joined[to++] = bytes[from++];
+    }
+    return joined;
+  }
+
   /** Views of the list as it is now. Later additions leave them unchanged. */
   pack(): [bytes: Uint8Array, offsets: Uint32Array] {
     return [this.bytes.subarray(0, this.offsets[this.size]), this.offsets.subarray(0, this.size + 1)];

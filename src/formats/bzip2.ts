@@ -1,4 +1,4 @@
-// A bzip2 decoder. The npm packages that stream are ten times slower, and the fast ones stop after the first stream.
+// A bzip2 decoder. The npm packages that stream are about three times slower, and the fast ones stop after the first stream.
 import { concatBytes } from "./chunks.js";
 
 const STREAM_MAGIC = 0x425a68;

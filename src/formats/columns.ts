@@ -33,13 +33,19 @@ const roleOf = (cell: string) => ROLE.exec(cell)?.[1].toLowerCase();
 /** Whether a cell could be part of a header. */
 export const isRoleName = (cell: string): boolean => ROLE.test(cell);
 
-const MARKS = new Map([
-  ...["1", "+1", "1.0", "true", "yes"].map((mark) => [mark, true] as const),
-  ...["0", "-1", "−1", "0.0", "-1.0", "false", "no"].map((mark) => [mark, false] as const),
-]);
+const MARKS = new Map(
+  Object.entries({ 1: true, true: true, yes: true, 0: false, "-1": false, false: false, no: false }),
+);
+
+/** A cell's number, in any of the ways that spreadsheets write one: `1,0`, `1E+00`, `−1`, `(1)`. */
+export function numberOf(cell: string): number {
+  return cell === "" ? NaN : Number(cell.replace(",", ".").replace(/^−(.*)|^\((.*)\)$|^(.*)-$/, "-$1$2$3"));
+}
 
 /** What a cell says of its row's truth, if it is a mark at all. */
-export const markOf = (cell = ""): boolean | undefined => MARKS.get(cell) ?? MARKS.get(cell.toLowerCase());
+export function markOf(cell: string): boolean | undefined {
+  return MARKS.get(cell.toLowerCase()) ?? MARKS.get(String(numberOf(cell)));
+}
 
 const isNumber = (column: string | number) => typeof column === "number" || /^\d+$/.test(column);
 

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { Collector } from "../graph/collector.js";
 import type { BadLines } from "./bad-lines.js";
-import { findLayout, headerLayout, isRoleName, markOf, type Columns, type Layout } from "./columns.js";
+import { findLayout, headerLayout, isRoleName, markOf, numberOf, type Columns, type Layout } from "./columns.js";
 import { readTable, type RowHandler } from "./delimited.js";
 import type { Lines } from "./text.js";
 
@@ -40,7 +40,7 @@ export function readRoleTable(
       if (again) layout = cells.join() === header.join() ? start.layout : again;
       else if (cells.length <= layout.width) visit(cells, layout, line);
       else {
-        const remedy = "Quote a label that holds the delimiter, choose columns with --columns";
+        const remedy = "Take the delimiter out of the label (in CSV, quote it), choose columns with --columns";
         badLines.report(`expected ${layout.width} columns, found ${cells.length}.`, { file, line }, remedy);
       }
     };
@@ -79,7 +79,7 @@ export class TripleRows {
       return badLines.report(`expected true or false (or 1, 0, -1), found "${cell.slice(0, 80)}".`, { file, line });
     } else {
       this.#stray ??= { cell, line };
-      if (cell !== "" && Number.isFinite(Number(cell.replace(",", ".")))) this.#strayNumbers++;
+      if (Number.isFinite(numberOf(cell))) this.#strayNumbers++;
       else if (cell !== "") this.#strayWords++;
     }
     collector.add(head, relation, tail);
@@ -90,12 +90,7 @@ export class TripleRows {
     if (this.#marks > 0 && !this.#stray) {
       collector.mark(this.#firstRow, true);
       for (const row of this.#falseRows) collector.mark(row, false);
-    } else if (
-      this.#stray &&
-      this.#falseRows.length > 0 &&
-      this.#strayNumbers === 0 &&
-      this.#strayWords <= this.#marks
-    ) {
+    } else if (this.#stray && this.#looksMarked()) {
       const { cell, line } = this.#stray;
       const found = cell === "" ? "nothing" : `"${cell.slice(0, 80)}"`;
       throw new InputError(
@@ -105,6 +100,11 @@ export class TripleRows {
     }
   }
 
+  /** Whether the column is one of marks with some faults, in which a false row could pass for a fact. */
+  #looksMarked(): boolean {
+    return this.#strayNumbers === 0 && this.#strayWords <= this.#marks && this.#falseRows.length + this.#strayWords > 0;
+  }
+
   #reportMissing(cells: readonly string[], layout: Layout, line: number): void {
     const { file, badLines } = this.#reading;
     const needed = Math.max(layout.head, layout.relation, layout.tail) + 1;
@@ -112,17 +112,18 @@ export class TripleRows {
       cells.length < needed
         ? `expected ${needed} columns${needed === 3 ? " (head, relation, tail)" : ""}, found ${cells.length}.`
         : `the ${ROLES.find((role) => !cells[layout[role]])} is empty.`;
-    const unsplit = cells.length === 1 && /[ |]/.test(cells[0]);
-    badLines.report(
-      cause,
-      { file, line },
-      unsplit ? "Fix the line, name the file's delimiter with --delimiter" : undefined,
-    );
+    const unsplit = cells.length === 1 && this.#reading.collector.count === this.#firstRow;
+    const remedy = "Name the delimiter with --delimiter, put a header (head, relation, tail) below a title";
+    badLines.report(cause, { file, line }, unsplit ? remedy : undefined);
   }
 }
 
 export async function readDelimitedTriples(batches: AsyncIterable<Lines>, reading: Reading): Promise<void> {
   const rows = new TripleRows(reading);
-  await readRoleTable(batches, reading, (cells, layout, line) => rows.add(cells, layout, line));
+  await readRoleTable(batches, reading, (cells, layout, line) => {
+    // Fixed-width exports and crashed writers leave these, and a label with one would look like another.
+    if (!cells.some((cell) => cell.includes("\0"))) rows.add(cells, layout, line);
+    else reading.badLines.report("the line holds a zero byte.", { file: reading.file, line });
+  });
   rows.finish();
 }

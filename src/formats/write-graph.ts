@@ -24,6 +24,7 @@ interface Syntax {
   term(label: string): string;
 }
 
+const PIECE_FACTS = 4096;
 const PIECE_BYTES = 1 << 18;
 const NOT_IN_IRI = /[^!-\uffff]|[<>"{}|^`\\]/g;
 const isIri = (label: string) => /^[a-z][a-z\d+.-]*:/i.test(label) && label.search(NOT_IN_IRI) < 0;
@@ -95,33 +96,21 @@ export function factEncoder(
   for (const label of entities) terms.push(term(label));
   for (const label of relations) terms.push(between + term(label) + between);
   const [openId, closeId] = [terms.push(open), terms.push(close)];
-  const [bytes, offsets] = terms.pack();
+  const firstRelation = entities.size;
 
   return function* (facts) {
-    let piece = new Uint8Array(0);
-    let size = 0;
-    const lengthOf = (id: number) => offsets[id + 1] - offsets[id];
-    const copy = (id: number) => {
-      const target = piece;
-      let to = size;
-      for (let at = offsets[id], end = offsets[id + 1]; at < end; at++) target[to++] = bytes[at];
-      size = to;
-    };
-    for (let at = 0; at < facts.length; at += 3) {
-      const [head, relation, tail] = [facts[at], entities.size + facts[at + 1], facts[at + 2]];
-      const length = open.length + lengthOf(head) + lengthOf(relation) + lengthOf(tail) + close.length;
-      if (size + length > piece.length) {
-        if (size > 0) yield piece.subarray(0, size);
-        piece = new Uint8Array(Math.max(PIECE_BYTES, length));
-        size = 0;
+    const ids = new Int32Array(5 * PIECE_FACTS);
+    for (let at = 0; at < facts.length;) {
+      let count = 0;
+      for (; at < facts.length && count < ids.length; at += 3) {
+        ids[count++] = openId;
+        ids[count++] = facts[at];
+        ids[count++] = firstRelation + facts[at + 1];
+        ids[count++] = facts[at + 2];
+        ids[count++] = closeId;
       }
-      copy(openId);
-      copy(head);
-      copy(relation);
-      copy(tail);
-      copy(closeId);
+      yield terms.join(ids.subarray(0, count));
     }
-    if (size > 0) yield piece.subarray(0, size);
   };
 }
 

@@ -2,8 +2,8 @@ import { mix } from "../core/random.js";
 import { allFacts, FactSet } from "./fact-set.js";
 import { countFacts, countUses, type Facts, type Graph } from "./graph.js";
 
-/** One relation gives another away if at least this share of its facts, and this many, are matched by the other's. */
-const MIN_SHARE = 0.8;
+/** One relation gives another away if more than this share of its facts, and at least this many, are matched there. */
+const MIN_SHARE = 0.5;
 const MIN_MATCHES = 2;
 /** Comparing the facts between two entities takes quadratic time, so only this many of them are. */
 const MAX_BETWEEN = 128;
@@ -34,6 +34,8 @@ export interface SplitAudit {
   duplicateRelation: number;
   /** The share that is in training, or follows from it by any rule. */
   leaked: number;
+  /** The share for which training has any fact from the tail to the head, by a rule or not. */
+  reversed: number;
 }
 
 export interface Audit {
@@ -66,6 +68,11 @@ class PairIndex {
     }
   }
 
+  /** The next fact in the chain of this one, or −1. */
+  after(index: number): number {
+    return this.#nexts[index] - 1;
+  }
+
   /** Calls back with each fact between the two entities, earliest first. `reversed` if it runs from tail to head. */
   between(head: number, tail: number, visit: (relation: number, reversed: boolean, index: number) => void): void {
     const { facts } = this;
@@ -87,22 +94,29 @@ function findRules({ entities, relations }: Graph, pairs: PairIndex): Map<number
   const { facts } = pairs;
   const sizes = countUses(facts, entities.size, relations.size).relations;
   const matches: Map<number, number>[] = [];
-  let relation = 0;
-  const count = (other: number, reversed: boolean) => {
-    if ((other === relation && !reversed) || sizes[other] < MIN_SHARE * sizes[relation]) return;
+  const count = (relation: number, other: number, reversed: boolean) => {
+    if (sizes[relation] < MIN_MATCHES || sizes[other] <= MIN_SHARE * sizes[relation]) return;
     const counts = (matches[relation] ??= new Map());
     const key = 2 * other + Number(reversed);
     counts.set(key, (counts.get(key) ?? 0) + 1);
   };
   for (let at = 0; at < facts.length; at += 3) {
-    relation = facts[at + 1];
-    if (sizes[relation] >= MIN_MATCHES) pairs.between(facts[at], facts[at + 2], count);
+    for (
+      let later = pairs.after(at / 3), left = MAX_BETWEEN;
+      later >= 0 && left > 0;
+      later = pairs.after(later), left--
+    ) {
+      const same = facts[3 * later] === facts[at] && facts[3 * later + 2] === facts[at + 2];
+      if (!same && (facts[3 * later] !== facts[at + 2] || facts[3 * later + 2] !== facts[at])) continue;
+      count(facts[at + 1], facts[3 * later + 1], !same);
+      count(facts[3 * later + 1], facts[at + 1], !same);
+    }
   }
   return matches.map((counts, relation) => {
     const rules = new Map<number, RelationRule>();
     for (const [key, matched] of counts) {
       const share = matched / sizes[relation];
-      if (matched < MIN_MATCHES || share < MIN_SHARE) continue;
+      if (matched < MIN_MATCHES || share <= MIN_SHARE) continue;
       const kind = key % 2 === 0 ? "duplicate" : key >> 1 === relation ? "symmetric" : "inverse";
       rules.set(key, {
         kind,
@@ -127,16 +141,19 @@ export function auditGraph(graph: Graph): Audit {
 
   function auditSplit(held: Facts, earlier: Facts = new Uint32Array(0)): SplitAudit {
     const earlierSet = new FactSet(earlier);
-    const counts = { duplicates: 0, unseenFacts: 0, inverse: 0, symmetric: 0, duplicate: 0, leaked: 0 };
+    const counts = { duplicates: 0, unseenFacts: 0, inverse: 0, symmetric: 0, duplicate: 0, leaked: 0, reversed: 0 };
     const found = new Set<RelationRule["kind"] | "itself">();
     for (let at = 0; at < held.length; at += 3) {
       const [head, relation, tail] = [held[at], held[at + 1], held[at + 2]];
       if (!seen.entities[head] || !seen.entities[tail] || !seen.relations[relation]) counts.unseenFacts++;
+      let isReversed = false;
       pairs.between(head, tail, (other, reversed, index) => {
         const kind =
           other === relation && !reversed ? "itself" : rules[other]?.get(2 * relation + Number(reversed))?.kind;
         if (kind && index < train) found.add(kind);
+        isReversed ||= reversed && index < train;
       });
+      if (isReversed) counts.reversed++;
       if (found.has("itself") || earlierSet.indexOf(head, relation, tail) >= 0) counts.duplicates++;
       if (found.size === 0) continue;
       counts.leaked++;
@@ -157,6 +174,7 @@ export function auditGraph(graph: Graph): Audit {
       symmetric: share(counts.symmetric),
       duplicateRelation: share(counts.duplicate),
       leaked: share(counts.leaked),
+      reversed: share(counts.reversed),
     };
   }
 

@@ -62,6 +62,8 @@ describe("tables as people save them", () => {
     ['a,r,b\n"b,r,c\nc,r,d\n', "f:2: a quoted cell is not closed"],
     ["x,y,z\nhead,relation,tail\na,r,b", "f:1: this row is above the header"],
     ["a,b;r;c,d", "both commas and semicolons"],
+    ["a,r,b,1\na,r,c,wrong", "f:2: other rows are marked"],
+    ["Pablo Picasso,r,b\0", "f:1: the line holds a zero byte"],
     ["a r b", "--delimiter"],
     ["a\tr\tb\t1\na\tr\tc\t-1\na\tr\td\n", "f:3: other rows are marked true or false"],
     ['["a","r","b"]\n["a","r"', "f:2: not valid JSON"],
@@ -81,6 +83,7 @@ describe("tables as people save them", () => {
 describe("false rows", () => {
   test.each([
     "a\tr\tb\t1\na\tr\tx\t-1\na\tr\tb\t1",
+    "a;r;b;1,0\na;r;x;(1)\na;r;b;1E+00",
     "a,r,b,TRUE\na,r,x,FALSE\na,r,b,TRUE",
     "head,relation,tail,note,label\na,r,b,,1.0\na,r,x,,0.0\na,r,b,,1.0",
     "head,relation,tail,year,truth\na,r,b,2001,1\na,r,x,2002,-1\na,r,b,2003,1",

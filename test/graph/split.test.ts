@@ -152,6 +152,7 @@ test("an audit worked out on paper", async () => {
     symmetric: 0.25,
     duplicateRelation: 0,
     leaked: 0.5,
+    reversed: 0.5,
   });
   expect(audit.rules.map(({ kind, relation, implies }) => `${kind} ${relation} ${implies}`)).toEqual([
     "symmetric wed wed",

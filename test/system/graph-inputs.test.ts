@@ -132,10 +132,9 @@ describe("public graphs have the counts that their sources give", () => {
   });
 
   test("WN18 leaks through inverses, and WN18RR does not", async () => {
-    const { leaked } = (await auditGraph(`${GRAPHS}/wn18`)).test;
-    // The published 94% counts every fact whose reverse is in training, whether a rule joins them or not.
-    expect(leaked).toBeGreaterThan(0.92);
-    expect(leaked).toBeLessThan(0.945);
+    const { leaked, reversed } = (await auditGraph(`${GRAPHS}/wn18`)).test;
+    // Dettmers and others (2018) give 94%.
+    for (const share of [leaked, reversed]) expect(share).toBeCloseTo(0.94, 2);
     expect((await auditGraph(`${GRAPHS}/wn18rr`)).test).toMatchObject({ inverse: 0, unseenFacts: 210 });
   });
 });

@@ -18,6 +18,7 @@ const LINES: [string, (split: SplitAudit) => string][] = [
   ["symmetric twin in training", (split) => percent(split.symmetric)],
   ["in training under another relation", (split) => percent(split.duplicateRelation)],
   ["leaked in any way", (split) => percent(split.leaked)],
+  ["any reverse fact in training", (split) => percent(split.reversed)],
 ];
 
 /** The graph's size, and what training gives away about each held-out split. */
