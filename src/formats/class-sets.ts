@@ -3,7 +3,17 @@ import type { Files, Source } from "../core/io.js";
 import { COMMON_PREFIXES } from "../core/iri.js";
 import { toLabel } from "../core/labels.js";
 import { formatOfName } from "./graph-formats.js";
-import { columns, hasRows, isBlank, type Layout, readSet, rowsOf, type SetFile, type SetOptions } from "./set-files.js";
+import {
+  columns,
+  hasRows,
+  isBlank,
+  type Layout,
+  readSet,
+  type RowShape,
+  rowsOf,
+  type SetFile,
+  type SetOptions,
+} from "./set-files.js";
 
 export interface Cluster {
   name: string;
@@ -60,7 +70,10 @@ const TRIADS: Layout<Triads> = {
   },
 };
 
-const TYPE = columns(2, "an entity and its class");
+const TYPE: RowShape = {
+  ...columns(2, "an entity and its class"),
+  isHeader: (cells) => /^(entity|id|iri|uri|label|name|subject)s?,(class|classes|types?)$/i.test(cells.join()),
+};
 
 const TYPE_TABLE: Layout<Types> = {
   fits: (file) => hasRows(file, TYPE),

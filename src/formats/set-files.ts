@@ -16,6 +16,8 @@ export interface SetFile {
   title: string;
   lines: string[];
   badLines: BadLines;
+  /** What the reader passed over. */
+  notes: string[];
 }
 
 /** One way in which sets are written. */
@@ -51,7 +53,9 @@ async function readAll(files: Files, source: Source, options: SetOptions, badLin
     for (const line of batch.lines) lines.push(line);
     if (lines.length > MAX_LINES) throw new LimitError(`${input.name}: a set may have ${MAX_LINES} lines at most.`);
   }
-  return [{ file: input.name, title: baseName(input.name).replace(/(\.[a-z]\w{0,4})+$/i, ""), lines, badLines }];
+  return [
+    { file: input.name, title: baseName(input.name).replace(/(\.[a-z]\w{0,4})+$/i, ""), lines, badLines, notes: [] },
+  ];
 }
 
 async function layoutOf<Content>(file: SetFile, layouts: Layout<Content>[]) {
@@ -82,7 +86,7 @@ export async function readSet<Content>(
   }
   const content = await layout.parse(own, all);
   const otherSets = all.filter((_, at) => chosen[at] && chosen[at] !== layout).map(({ file }) => baseName(file));
-  const notes = [];
+  const notes = own.flatMap((file) => file.notes);
   if (otherSets.length > 0) notes.push(`Left out, as laid out unlike the rest: ${otherSets.join(", ")}.`);
   if (badLines.count > 0) notes.push(`Bad lines skipped: ${badLines.count}.`, ...badLines.examples);
   return { content, notes };
@@ -98,6 +102,7 @@ const isAside = (line: string) => /^("?#(\s|$)|: )/.test(line);
 export interface RowShape {
   width: number;
   accepts(cells: string[]): boolean;
+  isHeader?(cells: string[]): boolean;
   /** Ends the sentence "expected ...". */
   expected: string;
 }
@@ -131,14 +136,21 @@ async function delimiterOf(file: SetFile, { width, accepts }: RowShape): Promise
 
 export const hasRows = async (file: SetFile, shape: RowShape) => (await delimiterOf(file, shape)) !== undefined;
 
-/** The acceptable rows of a file that `hasRows`, and the one above them. Any other after the first is a bad line. */
+/**
+ * The rows of a file that `hasRows`, below its header if it has one. Without a header, what comes above the first
+ * acceptable row may be a title or a broken row, so it is passed over with a note. Any other row is a bad line.
+ */
 export async function rowsOf(file: SetFile, shape: RowShape): Promise<{ header: string[]; rows: Row[] }> {
   const rows = await splitRows(file, shape.width, await delimiterOf(file, shape));
   const lead = rows.findIndex(({ cells }) => shape.accepts(cells));
-  const accepted = rows.slice(lead).filter(({ line, cells }) => {
+  const header = rows.slice(0, lead + 1).findLastIndex(({ cells }) => shape.isHeader?.(cells));
+  if (header < 0 && lead > 0) {
+    file.notes.push(`${file.file}: what comes before line ${rows[lead].line} was taken for a title.`);
+  }
+  const accepted = rows.slice(header < 0 ? lead : header + 1).filter(({ line, cells }) => {
     if (shape.accepts(cells)) return true;
     file.badLines.report(`expected ${shape.expected}.`, { file: file.file, line });
     return false;
   });
-  return { header: rows[lead - 1]?.cells ?? [], rows: accepted };
+  return { header: rows[header]?.cells ?? [], rows: accepted };
 }

@@ -25,9 +25,13 @@ export interface RatedPairs {
 const toRating = (cell = "") => parseDecimal(cell.replace(",", "."));
 const isRating = (cell?: string) => Number.isFinite(toRating(cell));
 
+const namesRating = (heading = "") =>
+  /\b(mean|score|rating|sim(ilarity|lex\d*)?|related(ness)?|human|gold)\b/i.test(heading);
+
 const RATED_PAIR: RowShape = {
   width: 3,
-  accepts: ([a, b, ...rest]) => Boolean(a && b) && rest.some((cell) => isRating(cell)),
+  accepts: (cells) => cells.filter(Boolean).length >= 3 && cells.some((cell) => isRating(cell)),
+  isHeader: (cells) => cells.length >= 3 && !cells.some((cell) => isRating(cell)) && cells.some(namesRating),
   expected: "two terms and a rating",
 };
 
@@ -37,21 +41,24 @@ const RATED: Layout<RatedPairs[]> = {
   parse: (files) => Promise.all(files.map(ratedPairs)),
 };
 
-function ratingColumn(file: string, header: string[], first: string[]): number {
-  const numeric = first.flatMap((cell, at) => (at >= 2 && isRating(cell) ? at : []));
-  const named = numeric.find((at) => /mean|score|rating|sim|related|human|gold/i.test(header[at] ?? ""));
-  if (named !== undefined || numeric.length === 1) return named ?? numeric[0];
-  throw new InputError('several columns hold numbers. Add a header that calls the right one "score".', { file });
+/** The columns of the two terms and the rating. Empty ones do not count, nor the unheaded row numbers of pandas. */
+function findColumns(file: string, header: string[], first: string[]): number[] {
+  const filled = first.flatMap((cell, at) => (cell === "" || (at === 0 && header[0] === "") ? [] : at));
+  const numeric = filled.filter((at) => isRating(first[at]));
+  const later = numeric.length === 1 ? numeric : numeric.filter((at) => at > filled[1]);
+  const rating = numeric.find((at) => namesRating(header[at])) ?? (later.length === 1 ? later[0] : undefined);
+  if (rating === undefined) {
+    throw new InputError('several columns hold numbers. Add a header that calls the right one "score".', { file });
+  }
+  return [...filled.filter((at) => at !== rating).slice(0, 2), rating];
 }
 
 async function ratedPairs(file: SetFile): Promise<RatedPairs> {
   const { header, rows } = await rowsOf(file, RATED_PAIR);
-  // A spreadsheet saved by pandas starts with a column of row numbers, which has no heading.
-  const start = header[0] === "" ? 1 : 0;
-  const column = ratingColumn(file.file, header.slice(start), rows[0].cells.slice(start));
+  const columns = findColumns(file.file, header, rows[0].cells);
   const pairs = rows.flatMap(({ line, cells }) => {
-    const [a, b, rating] = [cells[start], cells[start + 1], toRating(cells[start + column])];
-    if (Number.isFinite(rating)) return { terms: [a, b] as [string, string], rating };
+    const [a, b, rating] = columns.map((at) => cells[at]);
+    if (a && b && isRating(rating)) return { terms: [a, b] as [string, string], rating: toRating(rating) };
     file.badLines.report(`expected ${RATED_PAIR.expected}.`, { file: file.file, line });
     return [];
   });

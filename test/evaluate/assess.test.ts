@@ -86,9 +86,16 @@ describe("similarity", () => {
     "My ratings\n\nfirst;second;rating\na;b;9,0\n;;\na;c;2,5\na;d;4\na;zz;1",
     ",first,second,score\n0,a,b,9\n1,a,c,2.5\n2,a,d,4\n3,a,zz,1\n",
     "word1\tword2\tconc\tSimLex999\na\tb\t1\t9\na\tc\t2\t2.5\na\td\t3\t4\na\tzz\t4\t1\n",
+    "score,,first,second\n9,,a,b\n2.5,,a,c\n4,,a,d\n1,,a,zz\n",
     "a b 9\na c 2.5\na d 4\na zz 1\n",
   ])("reads %j", async (set) => {
     expect(await run(vectors, "similarity", set)).toMatchObject({ score: 0.5, coverage: 0.75 });
+  });
+
+  test("never drops a broken first row in silence", async () => {
+    const rows = "a\tb\tn/a\na\tc\t2\na\td\t1\n";
+    await expect(run(vectors, "similarity", `x\ty\tscore\n${rows}`)).rejects.toThrow(/:2: expected two terms/);
+    expect((await run(vectors, "similarity", rows)).notes.join()).toMatch(/before line 2 was taken for a title/);
   });
 
   test("does not guess which of two columns is the rating", () =>
@@ -155,7 +162,7 @@ describe("types", () => {
     const statements = types.replace(/(\w+)\t(\w+)/g, "dbr:$1 a dbo:$2; dbo:home dbr:C1 .");
     const turtle = `@prefix dbr: <http://dbpedia.org/resource/> . @prefix dbo: <http://dbpedia.org/ontology/> .\n${statements}`;
     const result = await run(circle(angles), "classes", turtle, { neighbors: 2 });
-    expect(result).toEqual(await run(circle(angles), "classes", types, { neighbors: 2 }));
+    expect(result).toEqual(await run(circle(angles), "classes", `entity\tclass\n${types}`, { neighbors: 2 }));
   });
 
   test.each(["outliers", "triads"])("%s are drawn by the seed", async (task) => {
