@@ -1,5 +1,5 @@
 // Kernels of queries on vectors.
-export { offsetScores } from "../vectors/offsets";
+export { keepBestOffsets } from "../vectors/offsets";
 export { padRows } from "../vectors/padding";
 export { scoreSketch, sketchRows } from "../vectors/sketch";
 export { listAtLeast } from "../vectors/threshold";

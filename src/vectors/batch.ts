@@ -8,7 +8,7 @@ import type { Machine } from "../kernels/machine.js";
 import { countThreads, Team } from "../kernels/team.js";
 import { BLOCK_ROWS, comparatorOf, Stage } from "./stage.js";
 import type { Table } from "./table.js";
-import { type Group, OFFSET_ROWS, search } from "./tasks.js";
+import { type Group, search } from "./tasks.js";
 
 /** The ids of a, b and c in "a is to b as c is to what?". */
 export type Given = [a: number, b: number, c: number];
@@ -38,7 +38,6 @@ function plan(table: Table, queryCount: number, candidateCount: number, top: num
     heaps: layout.bytes(heapBytes(pass, top)),
     desks: Array.from({ length: threads }, () => ({
       scores: layout.words(GROUP_ROWS * BLOCK_ROWS),
-      offsets: layout.words(OFFSET_ROWS * BLOCK_ROWS),
       scratch: layout.bytes(scratchBytes(GROUP_ROWS + BLOCK_ROWS, rowBytes)),
     })),
   };
@@ -72,6 +71,8 @@ function placeAnalogies(machine: Machine, { stage, regions, terms }: Plan, quest
   for (let first = 0, end = 0, at = terms; first < questions.length; first = end) {
     const placeOf = new Map<number, number>();
     for (; end < Math.min(questions.length, first + GROUP_QUESTIONS) && placeOf.size + 3 <= GROUP_ROWS; end++) {
+      // A new section shares no terms with the last, and the last one's would only slow it down.
+      if (end - first > 2 * placeOf.size && !questions[end].some((id) => placeOf.has(id))) break;
       for (const [role, id] of questions[end].entries()) {
         if (!placeOf.has(id)) placeOf.set(id, placeOf.size);
         places[3 * end + role] = placeOf.get(id)!;

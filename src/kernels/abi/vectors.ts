@@ -5,10 +5,23 @@ export interface VectorKernels {
   /** Spreads rows of `fromBytes` to `rowBytes` each, padded with zeros. It reads `rowBytes` from each row's start. */
   padRows(from: number, count: number, fromBytes: number, rowBytes: number, out: number): void;
   /**
-   * out[i] = scores[b] − scores[a] + scores[c], where `questions` holds the words a, b and c for each i. Rows of both
-   * are padded to eight with −∞.
+   * `keepBest` by dot product for queries b − a + c, from the scores of their terms. `questions` holds the rows of a, b
+   * and c in `scores` for each query. `tolerance` is that of the sum, and `scratch` holds one row of scores.
    */
-  offsetScores(scores: number, candidateCount: number, questions: number, count: number, out: number): void;
+  keepBestOffsets(
+    scores: number,
+    questions: number,
+    queryCount: number,
+    candidateCount: number,
+    tolerance: number,
+    queries: number,
+    candidates: number,
+    rowBytes: number,
+    firstId: number,
+    top: number,
+    heaps: number,
+    scratch: number,
+  ): void;
   /**
    * Rounds rows to a byte a value, in an order of its own, and returns the scale. `rowBytes` is a multiple of 64, and
    * holds at most `mostSketchedFloats`. `out` has room for `padded(count) + 8` rows.
