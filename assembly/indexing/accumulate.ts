@@ -1,5 +1,6 @@
 // memories += sparse matrix · index vectors. The product waits on memory, not arithmetic, so index vectors are kept
-// in 16 bits and in strips of 32 coordinates: a label's part of a strip is one cache line, and a strip stays in cache.
+// in 16 bits and in strips of 32 coordinates: a label's part of a strip is one cache line, and the lines of one
+// band of columns stay in the cache.
 import {
   LANE_BYTES,
   add,
@@ -12,6 +13,7 @@ import {
   or,
   shiftLeft,
   shiftRight,
+  splat,
   splatWord,
   storeLane,
   zero,
@@ -36,16 +38,41 @@ export function packStrips(rows: usize, count: usize, rowBytes: usize, lines: us
   }
 }
 
-/** Turns each count c of a piece into c, or √c, times the scales of its row and its column. */
-export function weighEntries(piece: usize, bytes: usize, roots: bool, rowScales: usize, columnScales: usize): void {
+/**
+ * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
+ * becomes c, or √c, times the scales of its row and its column.
+ */
+export function weighBand(
+  piece: usize,
+  bytes: usize,
+  firstColumn: u32,
+  columns: u32,
+  roots: bool,
+  rowScales: usize,
+  columnScales: usize,
+  out: usize,
+): usize {
+  let header = out;
   for (let at = piece; at < piece + bytes;) {
-    const rowScale = load<f32>(rowScales + 4 * load<u32>(at));
+    const row = load<u32>(at);
     const end = at + 8 + 8 * load<u32>(at, 4);
+    let kept = header + 8;
     for (at += 8; at < end; at += 8) {
-      const count = load<f32>(at, 4);
-      store<f32>(at, (roots ? sqrt<f32>(count) : count) * rowScale * load<f32>(columnScales + 4 * load<u32>(at)), 4);
+      store<u64>(kept, load<u64>(at));
+      kept += usize(load<u32>(at) - firstColumn < columns) << 3;
     }
+    if (kept === header + 8) continue;
+    const rowScale = load<f32>(rowScales + 4 * row);
+    for (let entry = header + 8; entry < kept; entry += 8) {
+      const count = load<f32>(entry, 4);
+      const scale = rowScale * load<f32>(columnScales + 4 * load<u32>(entry));
+      store<f32>(entry, (roots ? sqrt<f32>(count) : count) * scale, 4);
+    }
+    store<u32>(header, row);
+    store<u32>(header, (kept - header) / 8 - 1, 4);
+    header = kept;
   }
+  return header - out;
 }
 
 function addLow(sum: Lane, weight: Lane, words: Words): Lane {
@@ -56,13 +83,20 @@ function addHigh(sum: Lane, weight: Lane, words: Words, mask: Words): Lane {
   return add(sum, mul(weight, fromBits(and(words, mask))));
 }
 
-function addTo(out: usize, low: Lane, high: Lane): void {
-  storeLane(out, add(loadLane(out), low));
-  storeLane(out + LINE_BYTES, add(loadLane(out + LINE_BYTES), high));
+function addTo(out: usize, factor: Lane, low: Lane, high: Lane): void {
+  storeLane(out, add(loadLane(out), mul(factor, low)));
+  storeLane(out + LINE_BYTES, add(loadLane(out + LINE_BYTES), mul(factor, high)));
 }
 
-/** Adds to 32 floats of each row's memory the weighted sum of its columns' lines in one strip. */
-export function accumulateStrip(piece: usize, bytes: usize, strip: usize, memories: usize, rowBytes: usize): void {
+/** Adds to 32 floats of each row's memory `factor` times the weighted sum of its columns' lines in one strip. */
+export function accumulateStrip(
+  piece: usize,
+  bytes: usize,
+  factor: f32,
+  strip: usize,
+  memories: usize,
+  rowBytes: usize,
+): void {
   const mask = splatWord(HIGH_HALF);
   for (let header = piece; header < piece + bytes;) {
     const memory = memories + load<u32>(header) * rowBytes;
@@ -93,10 +127,11 @@ export function accumulateStrip(piece: usize, bytes: usize, strip: usize, memori
         low3 = addLow(low3, weight, words);
         high3 = addHigh(high3, weight, words, mask);
       }
-      addTo(memory + first, low0, high0);
-      addTo(memory + first + LANE_BYTES, low1, high1);
-      addTo(memory + first + 2 * LANE_BYTES, low2, high2);
-      addTo(memory + first + 3 * LANE_BYTES, low3, high3);
+      const scale = splat(factor);
+      addTo(memory + first, scale, low0, high0);
+      addTo(memory + first + LANE_BYTES, scale, low1, high1);
+      addTo(memory + first + 2 * LANE_BYTES, scale, low2, high2);
+      addTo(memory + first + 3 * LANE_BYTES, scale, low3, high3);
     }
     header = end;
   }

@@ -1,5 +1,7 @@
 // Counts which labels occur near which. Going label by label needs one dense row of sums and no hash table.
 
+const WARMED: u32 = 64;
+
 /** Lists the positions of each label in turn. `ends` gets, for each label, where its list ends. */
 export function sortPositions(tokens: usize, count: usize, labels: usize, ends: usize, positions: usize): void {
   memory.fill(ends, 0, 4 * labels);
@@ -36,6 +38,17 @@ function addSide(token: usize, step: isize, weights: usize, window: usize, sums:
   return out;
 }
 
+/** Reads the edges of some windows, so that the waits for memory overlap. The result only keeps the reads alive. */
+function warm(tokens: usize, positions: usize, slot: u32, endSlot: u32, window: usize): i32 {
+  let mixed = 0;
+  for (; slot < endSlot; slot++) {
+    const position = load<u32>(positions + 4 * slot);
+    mixed ^=
+      load<i32>(tokens + 4 * (position - min<u32>(position, window))) ^ load<i32>(tokens + 4 * (position + window));
+  }
+  return mixed;
+}
+
 /** Writes the rows from `firstRow` up to `endRow` as a piece of a sparse matrix, and returns its bytes. */
 export function countWindows(
   tokens: usize,
@@ -50,9 +63,11 @@ export function countWindows(
 ): usize {
   let header = piece;
   let slot: u32 = firstRow > 0 ? load<u32>(ends + 4 * (firstRow - 1)) : 0;
+  const endSlot = load<u32>(ends + 4 * (endRow - 1));
   for (let row = firstRow; row < endRow; row++) {
     let out = header + 8;
     for (const end = load<u32>(ends + 4 * row); slot < end; slot++) {
+      if (slot % WARMED === 0) store<i32>(out, warm(tokens, positions, slot, min(slot + WARMED, endSlot), window));
       const token = tokens + 4 * load<u32>(positions + 4 * slot);
       out = inline.always(addSide(token, -4, weights, window, sums, out));
       out = inline.always(addSide(token, 4, weights, window, sums, out));

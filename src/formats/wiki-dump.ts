@@ -27,6 +27,8 @@ class DumpParser {
     private readonly onBroken: () => void,
   ) {
     const { xml } = this;
+    // One root around everything lets the parts of a dump be joined end to end.
+    xml.write("<dumps>");
     xml.onopentag = ({ name, attributes }) => this.#open(name, attributes as Record<string, string>);
     xml.onclosetag = (name) => this.#close(name);
     xml.ontext = xml.oncdata = (text) => {

@@ -99,7 +99,7 @@ export async function accumulate(
   const corpus = await readCorpus(job, { pages: reader.pages(source), graph, types, classes });
   const { vocabulary, knowledge } = corpus;
   if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
-  const sources = await weighSources(job, vocabulary, await countSources(job, corpus, log), log);
+  const sources = await weighSources(job, vocabulary, await countSources(job, corpus, log));
   if (sources.length === 0) throw nothingToLearn(job, corpus);
 
   const accumulator = await Accumulator.start(job, vocabulary, sources);

@@ -26,7 +26,7 @@ import { planWhitening } from "./whitening.js";
 const NONZEROS = 16;
 /** The Gram matrix is summed in this many parts, however many threads there are. */
 const GRAM_PARTS = 16;
-const PIECES_A_BATCH = 16;
+const PIECES_A_BATCH = 8;
 const BLOCKS_A_TASK = 16 * GRAM_PARTS;
 const LABELS_A_THREAD = 1000;
 
@@ -56,12 +56,10 @@ function planMemory(job: Job, labels: number, sources: readonly WeighedSource[],
   };
   const batchBytes = Math.min(
     8 * Math.max(PIECES_A_BATCH * job.budget.pieceEntries, mostPieceEntries(job, labels)),
-    Math.max(...sources.map(({ matrix }) => bytesOf(matrix))),
+    Math.max(...sources.flatMap(({ bands }) => bands.map(bytesOf))),
   );
   const regions = {
     keys: layout.words(2 * labels),
-    rowScales: layout.words(labels),
-    columnScales: layout.words(labels),
     batch: layout.bytes(batchBytes),
     batchBytes,
     sums: Array.from({ length: GRAM_PARTS }, () => layout.words(area)),
@@ -123,24 +121,24 @@ export class Accumulator {
   async #accumulate(weights: Settings["weights"], stage: string): Promise<void> {
     const { job, team, tables } = this;
     const { machine } = team;
-    const { rowScales, columnScales, batch, batchBytes } = this.regions;
+    const { batch, batchBytes } = this.regions;
     const sources = this.sources.filter(({ name }) => weights[name] > 0);
-    const total = bytesOf(sources.flatMap(({ matrix }) => matrix));
+    const total = bytesOf(sources.flatMap(({ bands }) => bands.flat()));
     let done = 0;
-    for (const { name, matrix, roots, ...scales } of sources) {
-      machine.floats(rowScales, tables.labels).set(scales.rowScales.map((scale) => scale * weights[name]));
-      machine.floats(columnScales, tables.labels).set(scales.columnScales);
-      for (let next = 0; next < matrix.length;) {
-        await job.step(stage, done / total);
-        const pieces: [number, number][] = [];
-        for (let used = 0; next < matrix.length && used + matrix[next].byteLength <= batchBytes; next++) {
-          const { byteLength } = matrix[next];
-          job.spool.readInto(matrix[next], machine.bytes(batch + used, byteLength));
-          pieces.push([batch + used, byteLength]);
-          used += byteLength;
-          done += byteLength;
+    for (const { name, bands } of sources) {
+      for (const band of bands) {
+        for (let next = 0; next < band.length;) {
+          await job.step(stage, done / total);
+          const pieces: [number, number][] = [];
+          for (let used = 0; next < band.length && used + band[next].byteLength <= batchBytes; next++) {
+            const { byteLength } = band[next];
+            job.spool.readInto(band[next], machine.bytes(batch + used, byteLength));
+            pieces.push([batch + used, byteLength]);
+            used += byteLength;
+            done += byteLength;
+          }
+          await team.run(accumulateTask, { ...tables, pieces, weight: weights[name] });
         }
-        await team.run(accumulateTask, { ...tables, pieces, roots, rowScales, columnScales });
       }
     }
     await job.step(stage, 1);

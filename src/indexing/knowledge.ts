@@ -1,8 +1,9 @@
 import { withRoom } from "../core/strings.js";
 import type { Graph } from "../graph/graph.js";
 import { normalizeTitle } from "../text/titles.js";
+import { entityLabel } from "../vectors/titles.js";
 import { CLASS, ENTITY, HIDDEN, type Lexicon, NONE, PROPERTY } from "./lexicon.js";
-import { entityLabel, schemaLabel, titleLabel } from "./naming.js";
+import { schemaLabel, titleLabel } from "./naming.js";
 import type { Redirects } from "./redirects.js";
 
 /** Rows of ids, all of one length. */

@@ -79,24 +79,21 @@ export const drawIndexTask: Task<Tables & Blocks & { keys: number; dim: number; 
 
 interface SparseWork extends Tables {
   pieces: [offset: number, bytes: number][];
-  roots: boolean;
-  rowScales: number;
-  columnScales: number;
+  weight: number;
 }
 
 export const accumulateTask: Task<SparseWork, void> = {
   name: "indexing.accumulate",
-  run(thread, { width, strips, stripBytes, memories, pieces, roots, rowScales, columnScales }) {
+  run(thread, { width, strips, stripBytes, memories, pieces, weight }) {
     const { kernels } = thread.machine;
-    for (let piece; (piece = thread.claim()) < pieces.length;) {
-      kernels.weighEntries(...pieces[piece], roots, rowScales, columnScales);
-    }
-    thread.barrier();
-    // Strip by strip, so that the threads share one in the cache.
-    for (let unit; (unit = thread.claim()) < (pieces.length * width) / STRIP;) {
-      const strip = Math.floor(unit / pieces.length);
-      const [offset, bytes] = pieces[unit % pieces.length];
-      kernels.accumulateStrip(offset, bytes, strips + strip * stripBytes, memories + 4 * STRIP * strip, 4 * width);
+    // A thread takes a whole strip, which it then has in its own cache. Spare threads share the pieces.
+    const parts = Math.min(pieces.length, Math.ceil((4 * thread.count * STRIP) / width));
+    for (let unit; (unit = thread.claim()) < (parts * width) / STRIP;) {
+      const strip = Math.floor(unit / parts);
+      const [lines, out] = [strips + strip * stripBytes, memories + 4 * STRIP * strip];
+      for (let piece = unit % parts; piece < pieces.length; piece += parts) {
+        kernels.accumulateStrip(...pieces[piece], weight, lines, out, 4 * width);
+      }
     }
   },
 };

@@ -1,19 +1,21 @@
 // The third stage: what a count is worth. Each source is weighed by its own totals, so a large one drowns no other.
+import { Layout } from "../kernels/layout.js";
+import { Machine } from "../kernels/machine.js";
 import type { Job } from "./job.js";
 import { ENTITY } from "./lexicon.js";
 import type { SourceName } from "./settings.js";
 import type { Counts } from "./sources.js";
-import { type Matrix, RowReader } from "./sparse.js";
+import { type Matrix, mostPieceEntries, RowReader } from "./sparse.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** An entry of the matrix is worth its count, or the root of that, times the scales of its row and its column. */
+/** A source's weights, as one matrix for each band of columns. */
 export interface WeighedSource {
   name: SourceName;
-  matrix: Matrix;
-  roots: boolean;
-  rowScales: Float32Array;
-  columnScales: Float32Array;
+  bands: Matrix[];
 }
+
+/** One strip of this many index vectors fills 1 MiB. Looking rows up in a whole strip took six times as long. */
+const BAND_COLUMNS = 2 ** 14;
 
 /** A label with more than this share of a source's counts is damped, as word2vec's subsampling would thin it. */
 const COMMON_SHARE = 1e-3;
@@ -50,17 +52,37 @@ function applyRarity(scales: Float32Array, lengths: Float64Array, kinds: Uint8Ar
 }
 
 /** The sources' own weights are left for the accumulation, so that a search over them need not come back here. */
-export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Counts, log: (x: number) => number) {
+export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Counts): Promise<WeighedSource[]> {
+  const { spool } = job;
+  const labels = kinds.length;
   const roots = job.settings.method !== "plain";
+  const layout = new Layout("Weighing", "Use a smaller --memory.");
+  const [rowScales, columnScales] = [layout.words(labels), layout.words(labels)];
+  const [piece, out] = [0, 1].map(() => layout.bytes(8 * mostPieceEntries(job, labels)));
+  const machine = await Machine.start(layout, job.options);
+  const { kernels } = machine;
+
   const sources: WeighedSource[] = [];
   for (const [name, matrix] of Object.entries(counts) as [SourceName, Matrix][]) {
-    await job.step("weighing");
-    const { rows, columns, lengths } = totalsOf(job, kinds.length, matrix);
-    const [rowScales, columnScales] = [rows, columns].map((totals) =>
-      roots ? dampingScales(totals, name === "window") : new Float32Array(kinds.length).fill(1),
-    );
-    if (name === "classes" || name === "properties") applyRarity(columnScales, lengths, kinds, log);
-    sources.push({ name, matrix, roots, rowScales, columnScales });
+    const { rows, columns, lengths } = totalsOf(job, labels, matrix);
+    const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, name === "window") : totals.fill(1));
+    machine.floats(rowScales, labels).set(scalesOf(rows));
+    const scales = machine.floats(columnScales, labels);
+    scales.set(scalesOf(columns));
+    if (name === "classes" || name === "properties") applyRarity(scales, lengths, kinds, kernels.log);
+
+    const bands = Array.from({ length: Math.ceil(labels / BAND_COLUMNS) }, (): Matrix => []);
+    for (const [at, block] of matrix.entries()) {
+      await job.step(`weighing ${name}`, at / matrix.length);
+      const { byteLength } = block;
+      spool.readInto(block, machine.bytes(piece, byteLength));
+      for (const [index, band] of bands.entries()) {
+        const first = index * BAND_COLUMNS;
+        const bytes = kernels.weighBand(piece, byteLength, first, BAND_COLUMNS, roots, rowScales, columnScales, out);
+        if (bytes > 0) band.push(spool.put(machine.bytes(out, bytes)));
+      }
+    }
+    sources.push({ name, bands });
   }
   return sources;
 }

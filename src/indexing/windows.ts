@@ -58,7 +58,7 @@ export async function countWindows(
 
   const layout = new Layout("Counting", "Use a smaller --memory.");
   const plan = {
-    tokens: layout.words(capacity),
+    tokens: layout.words(capacity + window),
     positions: layout.words(capacity),
     ends: layout.words(labels),
     weights: layout.words(window),

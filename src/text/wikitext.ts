@@ -18,8 +18,9 @@ const OPAQUE_TAGS = `ref references math chem ce gallery imagemap timeline score
 const OUTER = new RegExp(`<!--|<(${OPAQUE_TAGS.replaceAll(/\s+/g, "|")})(?=[\\s/>])[^<>]*>|\\{\\{+|\\}\\}+`, "gi");
 const BLOCKS = /^(?:[ \t]*(?::+[ \t]*)?\{\||[ \t]*\|\}|=.*)/gm;
 const INLINE =
-  /\[\[(?!\[)|''+|<\/?([a-zA-Z]\w*)(?:[\s/][^<>]*)?>|\[(?:https?:|ftp:)?\/\/[^\s[\]<]*|https?:\/\/[^\s[\]<]*|__\p{Lu}+__/gu;
-const BRACKETS = /\[\[(?!\[)|\]\]/g;
+  /\[\[(?!\[)|''+|<\/?([a-zA-Z]\w*)(?:[\s/][^<>]*)?>|\[(?:https?:|ftp:)?\/\/[^\s[\]<]*([^[\]\n]*)\]?|https?:\/\/[^\s[\]<]*|__\p{Lu}+__/gu;
+/** An external link is matched whole, so that its `]` is not taken for half of the `]]` that ends a caption. */
+const BRACKETS = /\[\[(?!\[)|\]\]|\[(?:https?:)?\/\/[^[\]\n]*\]/g;
 /** The letters after a link that join its anchor, as in `[[banana]]s`. */
 const TRAIL = /\p{Ll}[\p{Ll}\p{M}]*/uy;
 const SEPARATING_TAGS = /^(br|p|div|li|dd|dt|td|th|tr|hr|blockquote|center|poem|h\d)$/i;
@@ -77,7 +78,7 @@ class Parser {
     return kept.join("") + source.slice(at);
   }
 
-  /** Drops tables and headings. A heading ends any table left open, so that the rest of the article is read. */
+  /** Drops tables and headings. A main heading ends any table left open, so that the rest of the article is read. */
   stripBlocks(source: string): string {
     let kept = "";
     let depth = 0;
@@ -89,7 +90,7 @@ class Parser {
       at = index + mark.length;
       if (mark.endsWith("{|")) depth++;
       else if (!heading) depth = Math.max(0, depth - 1);
-      else if (/^==[^=]/.test(mark)) depth = 0;
+      else if (depth > 0 && /^==[^=]/.test(mark)) [depth, this.broken] = [0, true];
     }
     this.broken ||= depth > 0;
     return depth > 0 ? kept : kept + source.slice(at);
@@ -104,6 +105,7 @@ class Parser {
       at = match.index + match[0].length;
       const close = match[0] === "[[" ? closes?.get(at) : undefined;
       if (close !== undefined) at = this.#readLink(source, at, close);
+      else if (match[2]) this.readInline(match[2], true);
       else if (match[1] && SEPARATING_TAGS.test(match[1])) this.text += " ";
     }
     this.text += this.wiki.decode(source.slice(at));
@@ -115,7 +117,7 @@ class Parser {
     const open: number[] = [];
     for (const { 0: mark, index } of source.matchAll(BRACKETS)) {
       if (mark === "[[") this.tooDeep ||= open.push(index + 2) > MOST_NESTING;
-      else if (open.length > 0) closes.set(open.pop()!, index);
+      else if (mark === "]]" && open.length > 0) closes.set(open.pop()!, index);
     }
     this.broken ||= open.length > 0;
     return closes;

@@ -9,8 +9,9 @@ export interface IndexingKernels {
   sortPositions(tokens: number, count: number, labels: number, ends: number, positions: number): void;
   /**
    * Writes a piece with the rows from `firstRow` up to `endRow`, and returns its bytes. A neighbour at distance k adds
-   * `weights[k − 1]`, which is above 0. The tokens start and end with a break, which no window crosses. `sums` is a
-   * float a label, zero between calls. Up to two pairs past the piece are overwritten.
+   * `weights[k − 1]`, which is above 0. The tokens start and end with a break, which no window crosses, and a
+   * window more can be read. `sums` is a float a label, zero between calls.
+   * Up to two pairs past the piece are overwritten.
    */
   countWindows(
     tokens: number,
@@ -23,15 +24,34 @@ export interface IndexingKernels {
     sums: number,
     piece: number,
   ): number;
-  /** Turns each count c of a piece into c, or √c, times the scales of its row and its column. */
-  weighEntries(piece: number, bytes: number, roots: boolean, rowScales: number, columnScales: number): void;
+  /**
+   * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
+   * becomes c, or √c, times the scales of its row and its column. Up to two pairs past the result are overwritten.
+   */
+  weighBand(
+    piece: number,
+    bytes: number,
+    firstColumn: number,
+    columns: number,
+    roots: boolean,
+    rowScales: number,
+    columnScales: number,
+    out: number,
+  ): number;
 
   /** Writes the index vector of the two words at `key` into a row of zeros. With no `nonzeros` it is Gaussian. */
   indexVector(key: number, dim: number, nonzeros: number, out: number): void;
   /** Rounds rows of whole strips into the table. `lines` is the first row's place in the first strip. */
   packStrips(rows: number, count: number, rowBytes: number, lines: number, stripBytes: number): void;
-  /** Adds piece · strip to the first `STRIP` floats of the rows at `memories`, summing in the piece's order. */
-  accumulateStrip(piece: number, bytes: number, strip: number, memories: number, rowBytes: number): void;
+  /** Adds factor · piece · strip to the first `STRIP` floats of the rows at `memories`, summing in the piece's order. */
+  accumulateStrip(
+    piece: number,
+    bytes: number,
+    factor: number,
+    strip: number,
+    memories: number,
+    rowBytes: number,
+  ): void;
   /**
    * Makes one sweep of Jacobi rotations over a matrix whose longest row is about 1 long, and returns how many. With
    * none, its rows are orthogonal. `squares` gets their squared lengths, as float64.
