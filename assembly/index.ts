@@ -1,5 +1,6 @@
 // The exported ABI. src/kernels/abi/ holds its types and its contracts.
 export * from "./exports/blocks";
+export * from "./exports/density";
 export * from "./exports/indexing";
 export * from "./exports/training";
 export * from "./exports/vectors";

@@ -1,15 +1,12 @@
 import type { RunOptions } from "../core/options.js";
-import { countFacts, type Facts } from "../graph/graph.js";
-import { directionOf, Side, sortByColumn } from "../graph/queries.js";
 import { padded } from "../kernels/abi/blocks.js";
 import { clearHeaps, heapBytes, readHeap, type Scored } from "../kernels/heaps.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { notFinite } from "./scan.js";
+import { BLOCK, finiteScores, planTripleScorer, TripleScorer } from "./triple-scorer.js";
 import { areFinite, entityAt, parametersAt, planWeights, putWeights, type Shape, type Weights } from "./weights.js";
 
-/** Rows are moved and scored this many at a time. */
-const BLOCK = 256;
 /** Where candidates move, the latest few moved tables are kept, within this much memory. */
 const CACHE_BYTES = 128 * 2 ** 20;
 const MOST_CACHED = 8;
@@ -20,26 +17,24 @@ function planEngine(layout: Layout, shape: Shape) {
   const tableBytes = entityCount * rowBytes;
   const cached = movesCandidates ? Math.min(MOST_CACHED, Math.floor(CACHE_BYTES / tableBytes)) : 0;
   return {
-    resident,
-    ids: layout.words(BLOCK),
-    gathered: layout.bytes(BLOCK * rowBytes),
-    queries: layout.bytes(BLOCK * rowBytes),
-    candidates: layout.bytes(BLOCK * rowBytes),
-    scores: layout.words(Math.max(BLOCK, padded(entityCount))),
+    ...planTripleScorer(layout, resident),
+    scores: layout.words(padded(entityCount)),
     heap: layout.bytes(heapBytes(1, entityCount)),
     tables: Array.from({ length: cached }, () => layout.bytes(tableBytes)),
   };
 }
 
 /** Exact scores on the calling thread, for single questions and for given triples. */
-export class Engine {
+export class Engine extends TripleScorer {
   /** For each direction asked lately, oldest first: its moved table, or undefined if it was asked only once. */
   readonly #recent = new Map<number, number | undefined>();
 
   private constructor(
-    private readonly machine: Machine,
-    private readonly plan: ReturnType<typeof planEngine>,
-  ) {}
+    machine: Machine,
+    protected override readonly plan: ReturnType<typeof planEngine>,
+  ) {
+    super(machine, plan);
+  }
 
   static async start(shape: Shape, weights: Weights, options: RunOptions): Promise<Engine> {
     const layout = new Layout("This model", "Train it with a smaller --dim.");
@@ -88,7 +83,7 @@ export class Engine {
         scores + 4 * id,
       );
     }
-    return this.#finiteScores(entityCount);
+    return finiteScores(this.machine, scores, entityCount);
   }
 
   /** The best of the scores that `scoreEntities` returned, leaving out any that were set to −∞. */
@@ -99,68 +94,6 @@ export class Engine {
     clearHeaps(this.machine, heap, 1, size);
     this.machine.kernels.keepBest(scores, 1, resident.entityCount, 0, 0, 0, 0, 0, 0, size, heap);
     return readHeap(this.machine, heap, 0, size);
-  }
-
-  /** Each triple's score when asked from one side. */
-  scoreSide(triples: Facts, side: Side): Float32Array {
-    const { resident, queries, candidates, scores } = this.plan;
-    const { comparator, rowBytes, movesCandidates } = resident;
-    const result = new Float32Array(countFacts(triples));
-    const { order, starts } = sortByColumn(triples, 1, resident.relationCount);
-    for (let relation = 0; relation < resident.relationCount; relation++) {
-      const direction = directionOf(relation, side);
-      for (let first = starts[relation]; first < starts[relation + 1]; first += BLOCK) {
-        const block = order.subarray(first, Math.min(first + BLOCK, starts[relation + 1]));
-        this.#fetch(triples, block, side === Side.tail ? 0 : 2, direction, queries);
-        this.#fetch(
-          triples,
-          block,
-          side === Side.tail ? 2 : 0,
-          movesCandidates ? direction ^ 1 : undefined,
-          candidates,
-        );
-        this.machine.kernels.scorePairs(comparator, queries, rowBytes, candidates, block.length, rowBytes, scores);
-        this.#finiteScores(block.length).forEach((score, row) => (result[block[row]] = score));
-      }
-    }
-    return result;
-  }
-
-  /** Each triple's score: the mean of its two sides, which are equal where candidates move. */
-  scoreTriples(triples: Facts): Float32Array {
-    const forward = this.scoreSide(triples, Side.tail);
-    if (this.plan.resident.movesCandidates) return forward;
-    return this.scoreSide(triples, Side.head).map((backward, at) => (forward[at] + backward) / 2);
-  }
-
-  /** Gathers one column's entities for a block of triples, moved by `direction` if there is one. */
-  #fetch(triples: Facts, block: Uint32Array, column: number, direction: number | undefined, out: number): void {
-    const { kernels } = this.machine;
-    const { resident, ids, gathered } = this.plan;
-    this.machine.words(ids, block.length).set(block.map((triple) => triples[3 * triple + column]));
-    kernels.gatherRows(
-      resident.entities,
-      ids,
-      block.length,
-      resident.rowBytes,
-      direction === undefined ? out : gathered,
-    );
-    if (direction === undefined) return;
-    kernels.applyOperator(
-      resident.operator,
-      parametersAt(resident, direction),
-      gathered,
-      block.length,
-      resident.rowBytes,
-      out,
-      0,
-    );
-  }
-
-  #finiteScores(count: number): Float32Array {
-    const scores = this.machine.floats(this.plan.scores, padded(count)).fill(0, count);
-    if (!this.machine.kernels.allFinite(scores.byteOffset, scores.byteLength)) throw notFinite();
-    return scores.subarray(0, count);
   }
 
   /** A table is kept only from a direction's second question on: a lone one would just touch more memory. */

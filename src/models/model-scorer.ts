@@ -10,7 +10,12 @@ import type { ScanOptions, Scorer, Standings } from "./scorer.js";
 import { areFinite, planWeights, putWeights, type Shape, type Weights } from "./weights.js";
 
 /** A worker takes about this long to start, in the units of `scanCost`. */
-const WORKER_COST = 2e9;
+export const WORKER_COST = 2e9;
+
+/** A call's own options, with a model's for what they leave out. */
+export function runOptionsOf({ threads, kernels, signal }: RunOptions, defaults: RunOptions): RunOptions {
+  return { threads: threads ?? defaults.threads, kernels: kernels ?? defaults.kernels, signal };
+}
 
 /** Ranks by a model's own score, many queries at a time. */
 export class ModelScorer implements Scorer {
@@ -39,11 +44,7 @@ export class ModelScorer implements Scorer {
     options: ScanOptions,
     read: (scan: Scan, team: Team) => Promise<Result>,
   ): Promise<Result> {
-    const run = {
-      threads: options.threads ?? this.defaults.threads,
-      kernels: options.kernels ?? this.defaults.kernels,
-      signal: options.signal,
-    };
+    const run = runOptionsOf(options, this.defaults);
     const count = queries.length / 3;
     const cost = scanCost(this.shape, count, Math.min(count, 2 * this.shape.relationCount));
     const threads = countThreads(this.platform, run, cost / WORKER_COST);

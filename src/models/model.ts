@@ -3,15 +3,18 @@ import type { Labels } from "../core/labels.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { writeTensorFile } from "../formats/tensor-file.js";
-import { Answers } from "../graph/answers.js";
-import type { Facts, Rows } from "../graph/graph.js";
+import type { Answers } from "../graph/answers.js";
+import type { Facts } from "../graph/graph.js";
 import { Comparator } from "../kernels/abi/blocks.js";
 import { Vectors } from "../vectors/vectors.js";
 import { ARCHITECTURES } from "./architectures.js";
+import type { Calibration } from "./calibration.js";
 import { Engine } from "./engine.js";
+import { FactIndex } from "./fact-index.js";
 import { ModelScorer } from "./model-scorer.js";
-import { type Prediction, predict, type PredictOptions, type Question } from "./predict.js";
-import { type ScoredTriple, scoreTriples, type Triples } from "./score.js";
+import { predictAll, type PredictAllOptions, type Prediction, type PredictOptions } from "./predict.js";
+import type { Question } from "./question.js";
+import { type ScoredTriple, type ScoreOptions, scoreTriples, type Triples } from "./score.js";
 import type { Settings } from "./settings.js";
 import { type ModelContent, shapeOf, toTensorFile } from "./store.js";
 import type { Weights } from "./weights.js";
@@ -34,16 +37,20 @@ export class Model implements ModelContent {
   readonly weights: Weights;
   readonly facts: Facts;
   readonly heldOut: Facts;
+  readonly calibration?: Calibration;
   /** The entities' vectors, compared by L1 distance or, for a model that multiplies, by cosine. */
   readonly vectors: Vectors;
   readonly scorer: ModelScorer;
-  readonly #platform: Platform;
-  readonly #options: RunOptions;
+  /** The facts that it learnt or held out, and those that it learnt, by query. */
+  readonly knownFacts: FactIndex;
+  readonly learntFacts: FactIndex;
+  /** For whatever a call's own options leave out. */
+  readonly options: RunOptions;
   #engine?: Promise<Engine>;
-  #known?: Answers;
+  #fitted?: Calibration;
 
   constructor(
-    platform: Platform,
+    readonly platform: Platform,
     content: ModelContent,
     { threads, kernels }: RunOptions = {},
     /** Only on a model that was just trained. */
@@ -51,27 +58,40 @@ export class Model implements ModelContent {
   ) {
     ({ settings: this.settings, entities: this.entities, relations: this.relations } = content);
     ({ weights: this.weights, facts: this.facts, heldOut: this.heldOut } = content);
-    this.#platform = platform;
-    this.#options = { threads, kernels };
+    this.calibration = content.calibration;
+    this.knownFacts = new FactIndex([this.facts, this.heldOut], this.entities.size);
+    this.learntFacts = new FactIndex([this.facts], this.entities.size);
+    this.options = { threads, kernels };
     const metric = ARCHITECTURES[this.settings.model].comparator === Comparator.l1 ? "l1" : "cosine";
     const table = { labels: this.entities, dim: this.settings.dim, rows: this.weights.entities, metric } as const;
-    this.vectors = new Vectors(platform, table, this.#options);
-    this.scorer = new ModelScorer(platform, shapeOf(content), this.weights, this.#options);
+    this.vectors = new Vectors(platform, table, this.options);
+    this.scorer = new ModelScorer(platform, shapeOf(content), this.weights, this.options);
   }
 
   /** The facts that it learnt or held out, by query. */
   get known(): Answers {
-    return (this.#known ??= Answers.of([this.facts, this.heldOut], this.entities.size));
+    return this.knownFacts.whole;
   }
 
   /** Given two of a head, a relation and a tail, the best candidates for the third. */
   async predict(question: Question, options: PredictOptions = {}): Promise<Prediction[]> {
-    return predict(this, await this.#startEngine(), question, options);
+    return (await predictAll(this, [question], options))[0];
   }
 
-  /** A score for each triple, in the order given. */
-  async score(triples: Triples | Rows): Promise<ScoredTriple[]> {
-    return scoreTriples(this, await this.#startEngine(), triples);
+  /** As `predict` for each question, in blocks and on all threads. */
+  predictAll(questions: readonly Question[], options: PredictAllOptions = {}): Promise<Prediction[][]> {
+    return predictAll(this, questions, options);
+  }
+
+  /** Whether it has every label that the question gives. */
+  understands({ head, relation, tail }: Question): boolean {
+    const has = (labels: Labels, typed?: string) => typed === undefined || labels.lookup(typed) >= 0;
+    return has(this.entities, head) && has(this.relations, relation) && has(this.entities, tail);
+  }
+
+  /** A score and a probability for each triple, in the order given. */
+  async score(triples: Triples, options: ScoreOptions = {}): Promise<ScoredTriple[]> {
+    return scoreTriples(this, triples, options);
   }
 
   /** The nearest entities, nearest first. */
@@ -86,10 +106,17 @@ export class Model implements ModelContent {
 
   /** Streams the model to a path or a stream. A `lean` one leaves out the facts, to be published. */
   async save(target: Target, { lean = false }: { lean?: boolean } = {}): Promise<void> {
-    await writeTensorFile(this.#platform, target, toTensorFile(this, lean));
+    await writeTensorFile(this.platform, target, toTensorFile(this, lean));
   }
 
-  #startEngine(): Promise<Engine> {
-    return (this.#engine ??= Engine.start(shapeOf(this), this.weights, this.#options));
+  /** What its probabilities rest on. */
+  async calibrated(): Promise<Calibration> {
+    if (this.calibration) return this.calibration;
+    return (this.#fitted ??= (await import("./calibrate.js")).calibrate(await this.engine(), this));
+  }
+
+  /** Exact scores by id, for the library's own use. */
+  engine(): Promise<Engine> {
+    return (this.#engine ??= Engine.start(shapeOf(this), this.weights, this.options));
   }
 }

@@ -1,24 +1,34 @@
 import { OptionError } from "../core/errors.js";
-import type { Labels } from "../core/labels.js";
-import { checkInteger } from "../core/options.js";
-import type { Vocabulary } from "../graph/align.js";
+import { checkInteger, checkPositive } from "../core/options.js";
 import type { Answers } from "../graph/answers.js";
-import { directionOf, Side } from "../graph/queries.js";
+import { type Facts, joinFacts } from "../graph/graph.js";
+import { directionOf, indices, Side } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
+import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";
-
-/** Two of the three. */
-export interface Question {
-  head?: string;
-  relation?: string;
-  tail?: string;
-}
+import type { Model } from "./model.js";
+import { placed, Query, type Question } from "./question.js";
+import type { ScanOptions } from "./scorer.js";
+import type { Reason } from "./support.js";
 
 export interface PredictOptions {
   /** How many answers. The default is 10. */
   top?: number;
   /** Leaves out the facts that the model knows. */
   novel?: boolean;
+  /** The only labels that may be answers. */
+  candidates?: Iterable<string>;
+  /** Ranks by the kernel density of the known facts. Scores are then log-densities, and probabilities their shares. */
+  density?: boolean;
+  /** σ² of the density's kernel, in place of the model's. */
+  variance?: number;
+  /** Adds the known facts that support each answer most: three, or this many. */
+  explain?: boolean | number;
+}
+
+export interface PredictAllOptions extends PredictOptions, ScanOptions {
+  /** What errors call the list, whose questions may each have a `line`. */
+  file?: string;
 }
 
 export interface Prediction {
@@ -26,50 +36,162 @@ export interface Prediction {
   /** Its display name, where it has one. */
   name?: string;
   score: number;
+  probability: number;
   /** Whether the model was given this fact. */
   known: boolean;
+  /** With `density`: false where no known fact supports the answer, so that the model's own score placed it. */
+  supported?: boolean;
+  /** With `explain`. */
+  reasons?: Reason[];
 }
 
-type Knowledge = Vocabulary & { known: Answers };
+export type Ranked = Scored & Partial<Pick<Prediction, "probability" | "supported">>;
 
-function label(labels: Labels, best: Scored[], isKnown: (id: number) => boolean): Prediction[] {
-  return best.map(({ id, score }) => {
-    const name = labels.nameOf(id);
-    return { label: labels.at(id), ...(name !== undefined && { name }), score, known: isKnown(id) };
-  });
-}
+/** Fewer questions than this are over before a blocked scan has been set up. */
+const LEAST_FOR_SCAN = 8;
+/** Below this share of the entities, candidates are scored one by one. */
+const FEW_CANDIDATES = 1 / 16;
+const REASONS = 3;
 
-export function predict(
-  model: Knowledge,
-  engine: Engine,
-  question: Question,
-  { top = 10, novel }: PredictOptions,
-): Prediction[] {
-  checkInteger("top", top, 1);
-  const { head, relation, tail } = question;
-  if ([head, relation, tail].filter((part) => part === undefined).length !== 1) {
-    throw new OptionError("Give exactly two of head, relation and tail: the third is predicted.");
+const isAmong = (known: Answers, triples: Facts, row: number) =>
+  known.has(triples[3 * row], directionOf(triples[3 * row + 1], Side.tail), triples[3 * row + 2]);
+
+const byScore = (a: Scored, b: Scored) => b.score - a.score || a.id - b.id;
+
+/** Answers some queries under one set of options. */
+export class Predictor {
+  readonly top: number;
+  readonly known: Answers;
+  /** The candidates' ids, for queries that ask for an entity and for a relation. */
+  readonly #listed: (Uint32Array | undefined)[];
+
+  constructor(
+    readonly model: Model,
+    readonly engine: Engine,
+    readonly calibration: Calibration,
+    queries: Query[],
+    readonly options: PredictOptions,
+  ) {
+    this.top = options.top ?? 10;
+    this.known = model.knownFacts.about(queries.map(({ anchor }) => anchor));
+    const typed = options.candidates && Array.from(options.candidates);
+    if (typed?.length === 0) throw new OptionError("candidates must hold at least one label.");
+    this.#listed = [model.entities, model.relations].map((labels, kind) => {
+      if (!typed || !queries.some(({ asksRelation }) => Number(asksRelation) === kind)) return undefined;
+      // A list may serve both kinds of query.
+      const other = kind ? model.entities : model.relations;
+      const isShared = queries.some(({ asksRelation }) => Number(asksRelation) !== kind);
+      const own = typed.filter((label) => !isShared || labels.lookup(label) >= 0 || other.lookup(label) < 0);
+      return Uint32Array.from(
+        new Set(own.map((label) => labels.resolve(label, kind ? "candidate relation" : "candidate"))),
+      );
+    });
   }
-  const entity = (typed: string) => model.entities.resolve(typed, "entity");
 
-  if (relation === undefined) {
-    const [from, to] = [entity(head!), entity(tail!)];
-    const isKnown = (id: number) => model.known.has(from, directionOf(id, Side.tail), to);
-    const triples = Uint32Array.from(
-      { length: 3 * model.relations.size },
-      (_, at) => [from, Math.floor(at / 3), to][at % 3],
+  /** Every candidate of the query. */
+  candidatesOf({ asksRelation }: Query): Uint32Array {
+    return (
+      this.#listed[Number(asksRelation)] ?? indices((asksRelation ? this.model.relations : this.model.entities).size)
     );
-    const scored = Array.from(engine.scoreTriples(triples), (score, id) => ({ id, score }));
-    const best = scored.filter(({ id }) => !(novel && isKnown(id))).sort((a, b) => b.score - a.score);
-    return label(model.relations, best.slice(0, top), isKnown);
   }
 
-  const anchor = entity(head ?? tail!);
-  const direction = directionOf(
-    model.relations.resolve(relation, "relation"),
-    head === undefined ? Side.head : Side.tail,
-  );
-  const scores = engine.scoreEntities(anchor, direction);
-  if (novel) for (const id of model.known.to(anchor, direction)) scores[id] = -Infinity;
-  return label(model.entities, engine.best(top), (id) => model.known.has(anchor, direction, id));
+  /** Whether a candidate may be shown. */
+  showable(query: Query): (id: number) => boolean {
+    if (!this.options.novel) return () => true;
+    if (query.asksRelation) return (id) => !isAmong(this.known, query.triples([id]), 0);
+    const { anchor, direction } = query;
+    return (id) => !this.known.has(anchor, direction, id);
+  }
+
+  /**
+   * The model's own score of each candidate. Training fixes no common level for different relations' scores, so
+   * relations are compared by their calibrated log-odds plus the log of their share of the facts.
+   */
+  scoresOf(query: Query, candidates: Uint32Array): Float32Array {
+    const { engine, calibration } = this;
+    if (query.asksRelation) {
+      const total = calibration.relationFacts.reduce((a, b) => a + b + 1, 0);
+      return engine.scoreTriples(query.triples(candidates)).map((score, at) => {
+        const id = candidates[at];
+        return logOddsOf(calibration, id, score) + Math.log((calibration.relationFacts[id] + 1) / total);
+      });
+    }
+    if (candidates.length < FEW_CANDIDATES * this.model.entities.size)
+      return engine.scoreSide(query.triples(candidates), (query.direction % 2) as Side);
+    const scores = engine.scoreEntities(query.anchor, query.direction);
+    return new Float32Array(candidates.length).map((_, at) => scores[candidates[at]]);
+  }
+
+  best(query: Query): Ranked[] {
+    if (query.asksRelation || this.options.candidates) {
+      const candidates = this.candidatesOf(query).filter(this.showable(query));
+      const scores = this.scoresOf(query, candidates);
+      const bar = scores.toSorted().at(-this.top) ?? -Infinity;
+      const kept = indices(scores.length).filter((at) => scores[at] >= bar);
+      return Array.from(kept, (at) => ({ id: candidates[at], score: scores[at] }))
+        .sort(byScore)
+        .slice(0, this.top);
+    }
+    const scores = this.engine.scoreEntities(query.anchor, query.direction);
+    if (this.options.novel) for (const id of this.known.to(query.anchor, query.direction)) scores[id] = -Infinity;
+    return this.engine.best(this.top);
+  }
+
+  async bestOfAll(queries: Query[], options: ScanOptions): Promise<Ranked[][]> {
+    const scanned = this.options.candidates ? [] : queries.filter(({ asksRelation }) => !asksRelation);
+    if (scanned.length < LEAST_FOR_SCAN) return queries.map((query) => this.best(query));
+    const words = Uint32Array.from(scanned.flatMap(({ anchor, direction }) => [anchor, direction, 0]));
+    const found = await this.model.scorer.best(words, this.options.novel ? this.known : undefined, this.top, options);
+    let next = 0;
+    return queries.map((query) => (query.asksRelation ? this.best(query) : found[next++]));
+  }
+
+  /** Puts labels to each query's answers. A probability is the triple's own, from whichever side it is asked. */
+  async describe(queries: Query[], ranked: Ranked[][]): Promise<Prediction[][]> {
+    const { model, engine, calibration } = this;
+    const { explain, variance = calibration.variance } = this.options;
+    const triples = joinFacts(queries.map((query, at) => query.triples(ranked[at].map(({ id }) => id))));
+    const scores = engine.scoreTriples(triples);
+    const size = explain === true ? REASONS : explain || 0;
+    const reasons = size ? (await import("./support.js")).explain(model, engine, triples, size, variance) : undefined;
+    let row = -1;
+    return queries.map(({ asksRelation }, at) =>
+      ranked[at].map(({ id, score, probability, supported }) => {
+        const labels = asksRelation ? model.relations : model.entities;
+        const name = labels.nameOf(id);
+        row++;
+        return {
+          label: labels.at(id),
+          ...(name !== undefined && { name }),
+          score,
+          probability: probability ?? probabilityOf(calibration, triples[3 * row + 1], scores[row]),
+          known: isAmong(this.known, triples, row),
+          ...(supported !== undefined && { supported }),
+          ...(reasons && { reasons: reasons[row] }),
+        };
+      }),
+    );
+  }
+}
+
+export async function predictAll(
+  model: Model,
+  questions: readonly (Question & { line?: number })[],
+  options: PredictAllOptions,
+): Promise<Prediction[][]> {
+  checkInteger("top", options.top, 1);
+  checkPositive("variance", options.variance);
+  if (typeof options.explain === "number") checkInteger("explain", options.explain, 1);
+  const queries = questions.map((question) => {
+    try {
+      return new Query(model, question);
+    } catch (error) {
+      throw options.file ? placed(error, [options.file, question.line ?? []].flat().join(":")) : error;
+    }
+  });
+  const predictor = new Predictor(model, await model.engine(), await model.calibrated(), queries, options);
+  const ranked = options.density
+    ? await (await import("./predict-density.js")).bestByDensity(predictor, queries, options)
+    : await predictor.bestOfAll(queries, options);
+  return predictor.describe(queries, ranked);
 }

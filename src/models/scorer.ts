@@ -14,3 +14,6 @@ export interface Scorer {
   /** Where each query's answer stands among all entities, less the other answers that `known` has for it. */
   standings(queries: Queries, known: Answers | undefined, options: ScanOptions): Promise<Standings>;
 }
+
+export const SCORER_NAMES = ["model", "density", "counts"] as const;
+export type ScorerName = (typeof SCORER_NAMES)[number];

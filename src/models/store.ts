@@ -4,6 +4,7 @@ import { damaged } from "../formats/tensor-file-header.js";
 import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
 import type { Vocabulary } from "../graph/align.js";
 import { countFacts, type Facts } from "../graph/graph.js";
+import { type Calibration, CALIBRATION_BASES } from "./calibration.js";
 import { checkSettings, type Settings } from "./settings.js";
 import { parameterShape, type Shape, type Weights } from "./weights.js";
 
@@ -14,6 +15,8 @@ export interface ModelContent extends Vocabulary {
   readonly facts: Facts;
   /** Validation facts: known, and not learnt. */
   readonly heldOut: Facts;
+  /** Training always fits one. A model without is calibrated on its own facts when it is first asked. */
+  readonly calibration?: Calibration;
 }
 
 export function shapeOf({ settings, entities, relations }: Omit<ModelContent, "weights" | "facts" | "heldOut">): Shape {
@@ -22,19 +25,31 @@ export function shapeOf({ settings, entities, relations }: Omit<ModelContent, "w
 
 const factTensor = (data: Facts): Tensor => ({ shape: [countFacts(data), 3], data });
 
+const curveTensor = (data: Float32Array, { relationCount }: Shape): Tensor => ({
+  shape: [relationCount, data.length / relationCount],
+  data,
+});
+
+const calibrationMetadata = ({ against, basis, facts, variance }: Calibration) => ({ against, basis, facts, variance });
+
 export function toTensorFile(content: ModelContent, lean: boolean): TensorFile {
-  const { settings, weights, entities, relations, facts, heldOut } = content;
+  const { settings, weights, entities, relations, facts, heldOut, calibration } = content;
   const shape = shapeOf(content);
   // Equal settings give equal bytes, in whatever order they were given.
   const sorted = Object.fromEntries(Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)));
   return {
     kind: "model",
-    metadata: { settings: sorted },
+    metadata: { settings: sorted, ...(calibration && { calibration: calibrationMetadata(calibration) }) },
     tensors: {
       entities: { shape: [shape.entityCount, shape.dim], data: weights.entities },
       relations: { shape: parameterShape(shape), data: weights.parameters },
       ...labelTensors("entity_labels", entities),
       ...labelTensors("relation_labels", relations),
+      ...(calibration && {
+        "calibration.scores": curveTensor(calibration.scores, shape),
+        "calibration.log_odds": curveTensor(calibration.logOdds, shape),
+        "calibration.relation_facts": { shape: [shape.relationCount], data: calibration.relationFacts },
+      }),
       ...(!lean && facts.length > 0 && { facts: factTensor(facts) }),
       ...(!lean && heldOut.length > 0 && { held_out: factTensor(heldOut) }),
     },
@@ -68,6 +83,20 @@ async function readFacts(file: TensorReader, name: string, { entityCount, relati
   return facts;
 }
 
+async function readCalibration(file: TensorReader, { relationCount }: Shape): Promise<Calibration | undefined> {
+  const stated = file.metadata.calibration as Calibration | undefined;
+  if (!stated) return undefined;
+  const shape = [relationCount, file.shapeOf("calibration.scores")[1]];
+  const scores = await file.read("calibration.scores", Float32Array, shape);
+  const logOdds = await file.read("calibration.log_odds", Float32Array, shape);
+  const relationFacts = await file.read("calibration.relation_facts", Uint32Array, [relationCount]);
+  const rises = scores.every((score, at) => Number.isFinite(score) && (at % shape[1] === 0 || score > scores[at - 1]));
+  const isStated = CALIBRATION_BASES.includes(stated.basis) && stated.variance > 0;
+  if (!(isStated && shape[1] > 1 && rises && logOdds.every(Number.isFinite)))
+    throw damaged(file.name, "its calibration is not valid");
+  return { ...calibrationMetadata(stated), scores, logOdds, relationFacts };
+}
+
 export async function fromTensorFile(file: TensorReader): Promise<ModelContent> {
   const settings = readSettings(file);
   const entities = await readLabels(file, "entity_labels");
@@ -78,5 +107,6 @@ export async function fromTensorFile(file: TensorReader): Promise<ModelContent> 
     parameters: await file.read("relations", Float32Array, parameterShape(shape)),
   };
   const facts = await readFacts(file, "facts", shape);
-  return { settings, entities, relations, weights, facts, heldOut: await readFacts(file, "held_out", shape) };
+  const heldOut = await readFacts(file, "held_out", shape);
+  return { settings, entities, relations, weights, facts, heldOut, calibration: await readCalibration(file, shape) };
 }

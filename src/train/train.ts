@@ -2,8 +2,11 @@ import { InputError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import { countFacts, type Graph } from "../graph/graph.js";
 import { countThreads, Team } from "../kernels/team.js";
+import { calibrate, calibrationCost } from "../models/calibrate.js";
 import { Model } from "../models/model.js";
+import { planTripleScorer, TripleScorer } from "../models/triple-scorer.js";
 import { Checkpoint, type Snapshot } from "./checkpoint.js";
+import { OPERATIONS_A_SECOND } from "./cost.js";
 import { LAST_PASS_RATE, lastPassFacts, lastPassUpdates, prepareData } from "./data.js";
 import { chooseSettings } from "./defaults.js";
 import { requestOf, type TrainOptions } from "./options.js";
@@ -48,10 +51,13 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
   );
   const validation =
     data.valid.length > 0 ? new Validation(plan.layout, plan.resident, threads, data, settings) : undefined;
+  const scorerPlan = planTripleScorer(plan.layout, plan.resident);
+  const calibrationSeconds = calibrationCost(plan.resident, factCount) / OPERATIONS_A_SECOND;
+  const time = request.time && Math.max(request.time / 2, request.time - calibrationSeconds);
   const team = await Team.start(platform, plan.layout, threads, options);
   try {
     const trainer = new Trainer(plan, team);
-    const run = new Run(trainer, validation, settings, { time: request.time, reserved }, start, snapshot?.state);
+    const run = new Run(trainer, validation, settings, { time, reserved }, start, snapshot?.state);
     if (snapshot) {
       trainer.put(snapshot.weights);
       trainer.state.set(snapshot.optimizer);
@@ -95,8 +101,15 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
       return isStopping;
     });
 
+    // Lent facts say how unseen ones score only until the last pass has learnt them.
+    trainer.put(weights);
+    const calibration = calibrate(new TripleScorer(team.machine, scorerPlan), {
+      ...data,
+      settings,
+      facts: data.kept,
+      heldOut: data.valid,
+    });
     if (reserved > 0) {
-      trainer.put(weights);
       await trainer.settle(lastPassFacts(data, reserved, settings.seed), LAST_PASS_RATE, (updates) =>
         report("last pass", updates),
       );
@@ -114,6 +127,7 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
         facts,
         heldOut: data.isLent ? new Uint32Array(0) : data.valid,
         weights,
+        calibration,
         settings: { ...settings, schedule: run.schedule },
       },
       options,

@@ -1,19 +1,23 @@
-import type { Command } from "commander";
-import { evaluate, loadModel } from "../../node/api/models.js";
-import { printEvaluation, printFigures } from "../figures.js";
-import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
+import { type Command, Option } from "commander";
+import { SCORER_NAMES } from "../../models/scorer.js";
+import { evaluate, type EvaluateOptions, loadModel } from "../../node/api/models.js";
+import { printEvaluation, printFigures, shown } from "../figures.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadGraph } from "../input.js";
 import { grouped, notice, print, printJson } from "../output.js";
 
-type Flags = CommonFlags & InputFlags & { raw?: boolean; known?: string[]; byRelation?: boolean };
+type Flags = CommonFlags &
+  InputFlags &
+  Pick<EvaluateOptions, "raw" | "scorer" | "variance"> & { known?: string[]; byRelation?: boolean };
 
 async function run(path: string, source: string, flags: Flags): Promise<void> {
   const { withProgress } = await import("../progress.js");
   const model = await loadModel(path, await runOptions(flags));
   const graph = await loadGraph(source, flags);
   const known = await Promise.all((flags.known ?? []).map((each) => loadGraph(each, flags)));
+  const { raw, scorer, variance } = flags;
   const evaluation = await withProgress((bar) =>
-    evaluate(model, graph, { raw: flags.raw, known, onProgress: (progress) => bar.show(progress) }),
+    evaluate(model, graph, { raw, scorer, variance, known, onProgress: (progress) => bar.show(progress) }),
   );
 
   const { skipped, seen } = evaluation;
@@ -26,7 +30,7 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   print("");
   printFigures(
     "relation",
-    evaluation.relations.map((figures) => [figures.relation, figures]),
+    evaluation.relations.map((figures) => [shown(figures.relation, figures.name), figures]),
   );
 }
 
@@ -37,6 +41,8 @@ export function register(program: Command): void {
     .argument("<model>")
     .argument("<graph>", "test facts, or a folder of splits")
     .option("--raw", "leave other true answers in the ranking")
+    .addOption(new Option("--scorer <name>", "what ranks the candidates (default: model)").choices(SCORER_NAMES))
+    .option("--variance <x>", "the width of the density's kernel (default: the model's)", number)
     .option("--known <graph...>", "more true facts to filter by")
     .option("--by-relation", "add figures for each relation")
     .action(run);

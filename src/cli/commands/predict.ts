@@ -1,18 +1,84 @@
-import type { Command } from "commander";
-import { loadModel, type PredictOptions, type Question } from "../../node/api/models.js";
+import { type Command, Option } from "commander";
+import { readLabelList, readQueries } from "../../node/api/graphs.js";
+import {
+  loadModel,
+  type Model,
+  type Prediction,
+  type PredictOptions,
+  type Question,
+  type Reason,
+} from "../../node/api/models.js";
+import { noteCalibration, printFields, printJsonRows, shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { printJson, printTable } from "../output.js";
+import { grouped, notice, printable, printJson } from "../output.js";
 
-type Flags = CommonFlags & Question & PredictOptions;
+type Flags = CommonFlags &
+  Question &
+  Omit<PredictOptions, "candidates"> & {
+    candidates?: string;
+    queries?: string;
+    encoding?: string;
+    skipBadLines?: boolean;
+  };
+
+function reasonText({ head, headName, relation, relationName, tail, tailName }: Reason): string {
+  return `${shown(head, headName)} ${shown(relation, relationName)} ${shown(tail, tailName)}`;
+}
+
+const tableRow = ({ reasons, ...prediction }: Prediction) => ({
+  ...prediction,
+  because: reasons?.map(reasonText).join("; "),
+});
+
+async function printNotices(model: Model, predictions: Prediction[], flags: Flags): Promise<void> {
+  if (!flags.density) await noteCalibration(model);
+  if (flags.novel && model.facts.length === 0) notice("This is a lean model: it holds no facts for --novel to hide.");
+  const unsupported = predictions.filter(({ supported }) => supported === false).length;
+  if (unsupported > 0) {
+    notice(`No known fact supports ${grouped(unsupported)} of these answers, so they are in the model's own order.`);
+  }
+}
+
+async function answerFile(model: Model, file: string, options: PredictOptions, flags: Flags): Promise<void> {
+  const { withProgress } = await import("../progress.js");
+  const { BadLines } = await import("../../formats/bad-lines.js");
+  const badLines = new BadLines(flags.skipBadLines);
+  const reading = { encoding: flags.encoding, badLines };
+  const read = await readQueries(file, reading);
+  const questions = flags.skipBadLines ? read.filter((question) => model.understands(question)) : read;
+  const skipped = badLines.count + read.length - questions.length;
+  if (skipped > 0)
+    notice(`${printable(file)}: skipped ${grouped(skipped)} of the lines, as bad or for a label that the model lacks.`);
+  const answers = await withProgress((bar) =>
+    model.predictAll(questions, { ...options, file, onProgress: (progress) => bar.show(progress) }),
+  );
+  await printNotices(model, answers.flat(), flags);
+  if (flags.json) return printJsonRows(questions.map((question, at) => ({ ...question, answers: answers[at] })));
+  const rows = questions.flatMap(({ head = "?", relation = "?", tail = "?" }, at) =>
+    answers[at].map((answer, place) => ({ head, relation, tail, rank: place + 1, ...tableRow(answer) })),
+  );
+  printFields(
+    rows,
+    ["head", "relation", "tail", "rank", "label", "score", "probability", "known"],
+    ["name", "supported", "because"],
+  );
+}
 
 async function run(path: string, flags: Flags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
-  const predictions = await model.predict(flags, flags);
-  if (flags.json) return printJson(predictions);
-  printTable(
-    ["label", "score", "known", "name"],
-    predictions.map(({ label, score, known, name }) => [label, score, known, name]),
-  );
+  const { top, novel, density, variance, explain, encoding } = flags;
+  const candidates = flags.candidates === undefined ? undefined : await readLabelList(flags.candidates, { encoding });
+  const options = { top, novel, density, variance, explain, candidates };
+  if (flags.queries !== undefined) return answerFile(model, flags.queries, options, flags);
+  const predictions = await model.predict(flags, options);
+  await printNotices(model, predictions, flags);
+  if (flags.json) printJson(predictions);
+  else
+    printFields(
+      predictions.map(tableRow),
+      ["label", "score", "probability", "known"],
+      ["name", "supported", "because"],
+    );
 }
 
 export function register(program: Command): void {
@@ -23,8 +89,21 @@ export function register(program: Command): void {
     .option("--head <label>")
     .option("--relation <label>")
     .option("--tail <label>")
+    .addOption(
+      new Option("--queries <file>", "many questions: triples with one cell empty or ?").conflicts([
+        "head",
+        "relation",
+        "tail",
+      ]),
+    )
     .option("--top <n>", "how many answers (default: 10)", number)
     .option("--novel", "hide the facts that the model knows")
+    .option("--candidates <file>", "the only labels that may be answers, one a line")
+    .option("--explain", "add the known facts that support each answer")
+    .option("--density", "rank by the kernel density of the known facts")
+    .option("--variance <x>", "the width of the density's kernel (default: the model's)", number)
+    .option("--encoding <name>", "the text encoding of the queries and the candidates")
+    .option("--skip-bad-lines", "go on past queries that cannot be read or have an unknown label, and count them")
     .action(run);
-  addCommonOptions(command, "kbvec predict wordnet.safetensors --head door_1 --relation has_part");
+  addCommonOptions(command, "kbvec predict wordnet.safetensors --head door_1 --relation has_part --explain");
 }

@@ -1,23 +1,26 @@
 import type { Command } from "commander";
 import { loadModel } from "../../node/api/models.js";
+import { noteCalibration, printJsonRows, printTriples } from "../figures.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
-import { printJson, printTable } from "../output.js";
+import { grouped, notice, printable } from "../output.js";
 
 async function run(path: string, source: string, flags: CommonFlags & InputFlags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
-  const scored = await model.score(await loadRows(source, flags));
-  if (flags.json) return printJson(scored);
-  printTable(
-    ["head", "relation", "tail", "score"],
-    scored.map(({ head, relation, tail, score }) => [head, relation, tail, score]),
-  );
+  const rows = await loadRows(source, flags);
+  const scored = await model.score(rows, { skipUnknown: flags.skipBadLines });
+  const skipped = rows.triples.length / 3 - scored.length;
+  if (skipped > 0)
+    notice(`${printable(rows.name)}: skipped ${grouped(skipped)} of the triples, for a label that the model lacks.`);
+  await noteCalibration(model);
+  if (flags.json) printJsonRows(scored);
+  else printTriples(scored);
 }
 
 export function register(program: Command): void {
   const command = program
     .command("score")
-    .description("score each of the given triples")
+    .description("give each triple a score and a probability")
     .argument("<model>")
     .argument("<graph>", "the triples")
     .action(run);

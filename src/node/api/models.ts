@@ -8,8 +8,12 @@ import { platform } from "../platform.js";
 export type { Figures } from "../../evaluate/link-prediction.js";
 export type { ModelName } from "../../models/architectures.js";
 export type { TrainingSummary } from "../../models/model.js";
-export type { Prediction, PredictOptions, Question } from "../../models/predict.js";
-export type { ScoredTriple } from "../../models/score.js";
+export type { Calibration } from "../../models/calibration.js";
+export type { PredictAllOptions, Prediction, PredictOptions } from "../../models/predict.js";
+export type { Question } from "../../models/question.js";
+export type { LabelledTriple, ScoredTriple, ScoreOptions } from "../../models/score.js";
+export type { ScorerName } from "../../models/scorer.js";
+export type { Reason } from "../../models/support.js";
 export type { RecipeName, Settings } from "../../models/settings.js";
 export type { EvaluateOptions, Evaluation, Model };
 

@@ -1,0 +1,1 @@
+export { halfSquares, logDensities, markNear, squaredDistances } from "../density";
