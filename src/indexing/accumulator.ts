@@ -24,6 +24,8 @@ import { planWhitening } from "./whitening.js";
 
 /** The entries of a sparse index vector. 1/√16 is exact in 16 bits. */
 const NONZEROS = 16;
+/** More favours analogies, and less the finding of synonyms. */
+const AXIS_POWER = 0.55;
 /** The Gram matrix is summed in this many parts, however many threads there are. */
 const GRAM_PARTS = 16;
 const PIECES_A_BATCH = 8;
@@ -92,11 +94,12 @@ export class Accumulator {
 
   /**
    * Fills the memories. `reflective` whitens them and accumulates again with them as the index vectors, which is a
-   * randomised SVD, and ends with each axis as long as the fourth root of its singular value.
+   * randomised SVD, and ends with each axis as long as its singular value to `AXIS_POWER`.
    */
   async run(weights: Settings["weights"] = this.job.settings.weights): Promise<void> {
     const { method, dim, passes, index } = this.job.settings;
     const { width } = this.tables;
+    const { exp, log } = this.team.machine.kernels;
     await this.#overBlocks(drawIndexTask, {
       keys: this.regions.keys,
       dim: method === "reflective" ? width : dim,
@@ -108,7 +111,7 @@ export class Accumulator {
       const last = pass === passes;
       const { sums, matrix } = this.regions;
       await this.#overBlocks(gramTask, { sums });
-      const lengthOf = last ? (value: number) => Math.sqrt(Math.sqrt(value)) : () => 1;
+      const lengthOf = last ? (value: number) => exp(AXIS_POWER * log(value)) : () => 1;
       planWhitening(this.team.machine, { width, ...this.regions }, last ? dim : width, lengthOf);
       await this.#overBlocks(transformTask, { matrix, toIndex: !last });
     }

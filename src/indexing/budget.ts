@@ -17,14 +17,14 @@ export interface Budget {
   vectorLabels: number;
 }
 
-/** A randomised SVD finds its last directions poorly, so it looks for at least this many more than it keeps. */
-const OVERSAMPLING = 16;
+/** A randomised SVD finds its last directions poorly, so it looks for at least this many times those that it keeps. */
+const OVERSAMPLING = 7 / 6;
 /** What the tables may take of WebAssembly's 4 GiB. */
 const MOST_TABLE_BYTES = 3.25 * 2 ** 30;
 
 /** The floats in a memory while it is accumulated. */
 export function widthOf({ dim, method }: Settings): number {
-  return Math.ceil((dim + (method === "reflective" ? OVERSAMPLING : 0)) / STRIP) * STRIP;
+  return Math.ceil((dim * (method === "reflective" ? OVERSAMPLING : 1)) / STRIP) * STRIP;
 }
 
 export function budgetOf(settings: Settings): Budget {

@@ -40,10 +40,10 @@ const MOST_WEIGHT = 1000;
 
 const DAMPED_WEIGHTS: Settings["weights"] = {
   window: 1,
-  article: 0.3,
-  links: 0.5,
-  anchors: 0.5,
-  names: 0.5,
+  article: 0.2,
+  links: 1.2,
+  anchors: 0.2,
+  names: 0.2,
   values: 1,
   classes: 1,
   properties: 1,
@@ -51,6 +51,9 @@ const DAMPED_WEIGHTS: Settings["weights"] = {
 
 /** The proposal starts with every weight at 1, and does not use names. */
 const PLAIN_WEIGHTS = Object.fromEntries(SOURCES.map((name) => [name, name === "names" ? 0 : 1]));
+
+/** The nearest words say most of what a word is, and the farther ones what it is about. */
+const weightAt = (distance: number) => 1 / (distance * Math.sqrt(distance));
 
 function checkOptions(options: SettingsOptions): void {
   const { window, positionWeights, weights = {} } = options;
@@ -78,16 +81,16 @@ function checkOptions(options: SettingsOptions): void {
 export function resolveSettings(options: SettingsOptions): Settings {
   checkOptions(options);
   const method = options.method ?? "reflective";
-  const window = options.window ?? options.positionWeights?.length ?? 5;
+  const window = options.window ?? options.positionWeights?.length ?? 8;
   const defaults = method === "plain" ? PLAIN_WEIGHTS : DAMPED_WEIGHTS;
   const weights = Object.fromEntries(SOURCES.map((name) => [name, options.weights?.[name] ?? defaults[name]]));
   return {
     method,
     dim: options.dim ?? 300,
     window,
-    positionWeights: options.positionWeights ?? Array.from({ length: window }, (_, at) => (window - at) / window),
+    positionWeights: options.positionWeights ?? Array.from({ length: window }, (_, at) => weightAt(at + 1)),
     minCount: options.minCount ?? 5,
-    passes: options.passes ?? (method === "reflective" ? 5 : 1),
+    passes: options.passes ?? (method === "reflective" ? 7 : 1),
     index: options.index ?? "sparse",
     weights: weights as Settings["weights"],
     relatedness: options.relatedness ?? false,

@@ -1,8 +1,9 @@
 // The third stage: what a count is worth. Each source is weighed by its own totals, so a large one drowns no other.
+import type { Kernels } from "../kernels/abi/index.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import type { Job } from "./job.js";
-import { ENTITY } from "./lexicon.js";
+import { ENTITY, WORD } from "./lexicon.js";
 import type { SourceName } from "./settings.js";
 import type { Counts } from "./sources.js";
 import { type Matrix, mostPieceEntries, RowReader } from "./sparse.js";
@@ -14,11 +15,17 @@ export interface WeighedSource {
   bands: Matrix[];
 }
 
-/** One strip of this many index vectors fills 1 MiB. Looking rows up in a whole strip took six times as long. */
+/** One strip of this many index vectors fills 1 MiB. Lookups in a whole strip would miss the cache. */
 const BAND_COLUMNS = 2 ** 14;
 
 /** A label with more than this share of a source's counts is damped, as word2vec's subsampling would thin it. */
 const COMMON_SHARE = 1e-3;
+
+/**
+ * Beside words, the rows of all other labels are shortened by this. Their directions stay, but they have less say in
+ * which axes are kept. Rare entities would otherwise take axes for their own small cliques.
+ */
+const ENTITY_SAY = 0.3;
 
 function totalsOf(job: Job, labels: number, matrix: Matrix) {
   const [rows, columns, lengths] = Array.from({ length: 3 }, () => new Float64Array(labels));
@@ -35,12 +42,15 @@ function totalsOf(job: Job, labels: number, matrix: Matrix) {
   return { rows, columns, lengths };
 }
 
-/** With these, a pair seen c times is worth √(c / √(nᵢ·nⱼ)), where n is a row's or a column's total. */
-function dampingScales(totals: Float64Array, subsample: boolean): Float32Array {
+/**
+ * With these, a pair seen c times is worth √c / (nᵢ·nⱼ)^power, where n is a row's or a column's total.
+ * Whitening tames common contexts too, so `reflective` does best with a lower power than `weighted`.
+ */
+const DAMPING_POWER = { weighted: 1 / 4, reflective: 3 / 16 };
+
+function dampingScales(totals: Float64Array, power: number, subsample: boolean, { exp, log }: Kernels): Float64Array {
   const common = subsample ? COMMON_SHARE * totals.reduce((sum, total) => sum + total, 0) : Infinity;
-  return Float32Array.from(totals, (total) => {
-    return total > 0 ? Math.sqrt(Math.sqrt(Math.min(1, Math.sqrt(common / total)) / total)) : 0;
-  });
+  return totals.map((total) => total && exp(Math.min(0, log(common / total)) / 8 - power * log(total)));
 }
 
 /** log((1 + N) / (1 + frequency)) for each class or property, among the N entities that have any. */
@@ -55,7 +65,9 @@ function applyRarity(scales: Float32Array, lengths: Float64Array, kinds: Uint8Ar
 export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Counts): Promise<WeighedSource[]> {
   const { spool } = job;
   const labels = kinds.length;
-  const roots = job.settings.method !== "plain";
+  const { method } = job.settings;
+  const roots = method !== "plain";
+  const say = method === "reflective" && counts.window ? ENTITY_SAY : 1;
   const layout = new Layout("Weighing", "Use a smaller --memory.");
   const [rowScales, columnScales] = [layout.words(labels), layout.words(labels)];
   const [piece, out] = [0, 1].map(() => layout.bytes(8 * mostPieceEntries(job, labels)));
@@ -65,8 +77,11 @@ export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Coun
   const sources: WeighedSource[] = [];
   for (const [name, matrix] of Object.entries(counts) as [SourceName, Matrix][]) {
     const { rows, columns, lengths } = totalsOf(job, labels, matrix);
-    const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, name === "window") : totals.fill(1));
-    machine.floats(rowScales, labels).set(scalesOf(rows));
+    const scalesOf = (totals: Float64Array) =>
+      roots ? dampingScales(totals, DAMPING_POWER[method], name === "window", kernels) : totals.fill(1);
+    machine
+      .floats(rowScales, labels)
+      .set(scalesOf(rows).map((scale, id) => (kinds[id] === WORD ? scale : say * scale)));
     const scales = machine.floats(columnScales, labels);
     scales.set(scalesOf(columns));
     if (name === "classes" || name === "properties") applyRarity(scales, lengths, kinds, kernels.log);

@@ -1,7 +1,7 @@
 import { normalizeTitle } from "./titles.js";
 
-/** Every wiki knows the English names, whatever its language. */
-const HIDDEN_NAMESPACES = ["file", "image", "category"];
+/** Every wiki knows the English names. The others serve extracts whose header is missing, or is another wiki's. */
+const HIDDEN_NAMESPACES = "file image category kategorie catégorie categoría categoria categorie kategoria категория";
 const OTHER_NAMESPACES = `media special talk user project wikipedia wp mediawiki template help portal draft module`;
 /** Prefixes that lead to other wikis and catalogues. */
 const OTHER_SITES = `w wikt wiktionary s wikisource q wikiquote b wikibooks n wikinews v wikiversity voy wikivoyage
@@ -18,7 +18,7 @@ export type Destination = { kind: "article"; title: string } | { kind: "elsewher
 /** The conventions of one wiki, as its dump states them. */
 export class Wiki {
   capitalizes = true;
-  readonly #hidden = new Set(HIDDEN_NAMESPACES);
+  readonly #hidden = new Set(HIDDEN_NAMESPACES.split(" "));
   readonly #visible = new Set(`${OTHER_NAMESPACES} ${OTHER_SITES}`.split(/\s+/));
 
   /** `entities` gives the character of each named HTML entity. */

@@ -1,0 +1,150 @@
+// Times accumulation, beside gensim: node bench/accumulate.js DATA [kbvec] [cbow] [skip-gram] [scaling] [dumps] [sources]
+// DATA holds text/. With no part named, the first three run. Peak memory comes from GNU time.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { accumulate, assess, loadVectors, readCorpus } from "../dist/index.js";
+
+const THREADS = 2;
+const PYTHON = process.env.KBVEC_PYTHON ?? "python3";
+const [data, ...wanted] = process.argv.slice(2);
+const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+const inText = (path) => join(data, "text", path);
+const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at % 8}.jsonl.gz`));
+
+const WORD_SETS = {
+  Google: ["analogy", "analogies/questions-words.txt", { commonest: 30_000 }],
+  "WordSim-353": ["similarity", "relatedness/wordsim353.tsv"],
+  "SimLex-999": ["similarity", "relatedness/simlex999.txt"],
+};
+const ENTITY_SETS = {
+  "entity analogies": ["analogy", "analogies/dbpedia-entities"],
+  KORE: ["similarity", "relatedness/kore-titles.txt"],
+  "WikiSRS relatedness": ["similarity", "relatedness/WikiSRS_relatedness.csv"],
+  "WikiSRS similarity": ["similarity", "relatedness/WikiSRS_similarity.csv"],
+};
+
+async function scores(vectors, sets) {
+  const found = [];
+  for (const [name, [task, path, options]] of Object.entries(sets)) {
+    const { score, coverage } = await assess(vectors, task, inText(path), options);
+    found.push(`${name} ${score.toFixed(3)} (${Math.round(100 * coverage)}%)`);
+  }
+  return found.join(", ");
+}
+
+/** Runs a whole command, and gives its time, its peak memory and the JSON that it printed. */
+function measure(...command) {
+  const usage = join(folder, "usage");
+  const run = spawnSync("/usr/bin/time", ["-f", "%e %M", "-o", usage, ...command.map(String)], { encoding: "utf8" });
+  if (run.error) throw new Error("GNU time is not installed at /usr/bin/time.");
+  if (run.status !== 0) throw new Error(run.stderr.trim());
+  const [seconds, kibibytes] = readFileSync(usage, "utf8").split(" ").map(Number);
+  return { cost: `${seconds.toFixed(1)} s, ${Math.round(kibibytes / 1024)} MiB`, ...JSON.parse(run.stdout) };
+}
+
+const kbvec = (corpus, out) =>
+  measure(
+    process.execPath,
+    beside("../dist/cli.js"),
+    "accumulate",
+    ...corpus,
+    "-o",
+    out,
+    "--threads",
+    THREADS,
+    "--json",
+  );
+
+async function gensim(model) {
+  const out = join(folder, `${model}.bin`);
+  const { cost, seconds } = measure(
+    PYTHON,
+    beside("peers/gensim_word2vec.py"),
+    inText("enwiki-linked"),
+    model,
+    THREADS,
+    out,
+  );
+  console.log(
+    `gensim ${model}: ${cost} (${seconds.toFixed(1)} s training); ${await scores(await loadVectors(out), WORD_SETS)}`,
+  );
+}
+
+async function bestSeconds(work) {
+  let best = Infinity;
+  for (let run = 0; run < 3; run++) {
+    const start = performance.now();
+    await work();
+    best = Math.min(best, (performance.now() - start) / 1000);
+  }
+  return best;
+}
+
+const PARTS = {
+  async kbvec() {
+    const out = join(folder, "kbvec.safetensors");
+    const { cost } = kbvec(parts(8), out);
+    const vectors = await loadVectors(out);
+    console.log(`kbvec: ${cost}; ${await scores(vectors, WORD_SETS)}\n  ${await scores(vectors, ENTITY_SETS)}`);
+  },
+  cbow: () => gensim("cbow"),
+  "skip-gram": () => gensim("skip-gram"),
+
+  /** The corpus once, and ten times over. Repeating it lifts every word past the minimum count, so that grows too. */
+  scaling() {
+    for (const times of [1, 10]) {
+      const corpus = [...parts(8 * times), "--min-count", 5 * times];
+      const { cost, tokens, labels, spilledBytes } = kbvec(corpus, join(folder, "scaling.safetensors"));
+      console.log(`${tokens} tokens, ${labels} labels: ${cost}, ${Math.round(spilledBytes / 2 ** 20)} MiB spilled`);
+    }
+  },
+
+  /** Reading a dump as plain text only decompresses and decodes it. */
+  async dumps() {
+    const packed = readFileSync(inText("dumps/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"));
+    const texts = async (source, format) => {
+      const all = [];
+      for await (const { text } of readCorpus(source, { format })) all.push(text);
+      return all.join("");
+    };
+    const xml = Buffer.from(await texts(packed, "text"));
+    const decoding = await bestSeconds(() => texts(xml, "text"));
+    const rate = (seconds) => `${(xml.length / 1e6 / seconds).toFixed(1)} MB of XML a second`;
+    console.log(`decompressing: ${rate((await bestSeconds(() => texts(packed, "text"))) - decoding)}`);
+    console.log(`parsing: ${rate(await bestSeconds(() => texts(xml)))}`);
+    console.log(`both: ${rate(await bestSeconds(() => texts(packed)))}`);
+  },
+
+  /** Each source added in turn, on a quarter of the corpus. */
+  async sources() {
+    const off = { article: 0, links: 0, anchors: 0, names: 0 };
+    const run = async (name, options) => {
+      const vectors = await accumulate(parts(2), { threads: THREADS, ...options });
+      console.log(`${name}: ${await scores(vectors, { ...WORD_SETS, ...ENTITY_SETS })}`);
+    };
+    await run("window", { weights: off });
+    for (const source of Object.keys(off)) {
+      delete off[source];
+      await run(`+ ${source}`, { weights: off });
+    }
+    await run("+ relatedness", { relatedness: true });
+    for (const method of ["weighted", "plain"]) await run(method, { method });
+  },
+};
+
+if (!data || wanted.some((name) => !(name in PARTS))) {
+  throw new Error(`Usage: node bench/accumulate.js DATA [${Object.keys(PARTS).join("] [")}]`);
+}
+const folder = mkdtempSync(join(tmpdir(), "kbvec-bench-"));
+for (const name of wanted.length > 0 ? wanted : ["kbvec", "cbow", "skip-gram"]) {
+  try {
+    await PARTS[name]();
+  } catch (error) {
+    console.error(`${name}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+rmSync(folder, { recursive: true });
