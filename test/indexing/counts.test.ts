@@ -62,7 +62,7 @@ test("a spool gives back what it spilled", () => {
   const spool = new Spool(8, scratch);
   const blocks = [[1, 2], [3], [4, 5, 6]].map((words) => spool.put(Int32Array.from(words)));
   expect(spool.spilledBytes).toBe(16);
-  expect(blocks.toReversed().map((block) => [...spool.words(block)])).toEqual([[4, 5, 6], [3], [1, 2]]);
+  expect(blocks.toReversed().map((block) => Array.from(spool.words(block)))).toEqual([[4, 5, 6], [3], [1, 2]]);
   scratch.close();
 });
 
