@@ -1,28 +1,9 @@
 // Matrix products over padded rows: exact in float32, or rounded to 16-bit integers for training.
-import { LANE_BYTES, PANEL_BYTES, add, broadcast, loadLane, mul, splat, storeLane } from "./lanes";
+import { PANEL_BYTES, splat } from "./lanes";
 import { SIGNED, roundColumns, roundPairs, roundRows, scaleFor, transpose } from "./pairs";
-import { clear, largestMagnitude } from "./rows";
+import { multiplyRow } from "./row-products";
+import { largestMagnitude } from "./rows";
 import { FloatProducts, PairProducts, tile } from "./tile";
-
-/** One row of `multiply`, which a tile would compute four times. The sums run in the same order. */
-function multiplyRow(row: usize, rowBytes: usize, b: usize, outBytes: usize, out: usize): void {
-  clear(out, outBytes);
-  for (let k = row; k < row + rowBytes; k += 16, b += 4 * outBytes) {
-    const x0 = broadcast<Lane>(k);
-    const x1 = broadcast<Lane>(k + 4);
-    const x2 = broadcast<Lane>(k + 8);
-    const x3 = broadcast<Lane>(k + 12);
-    const b1 = b + outBytes;
-    const b2 = b1 + outBytes;
-    const b3 = b2 + outBytes;
-    for (let at: usize = 0; at < outBytes; at += LANE_BYTES) {
-      let sum = add(loadLane(out + at), mul(x0, loadLane(b + at)));
-      sum = add(sum, mul(x1, loadLane(b1 + at)));
-      sum = add(sum, mul(x2, loadLane(b2 + at)));
-      storeLane(out + at, add(sum, mul(x3, loadLane(b3 + at))));
-    }
-  }
-}
 
 /** out = A·B. A has `rows` rows of `rowBytes`; B has one row of `outBytes` for each float of those. */
 export function multiply(a: usize, rows: usize, rowBytes: usize, b: usize, outBytes: usize, out: usize): void {

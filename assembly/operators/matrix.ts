@@ -1,7 +1,7 @@
 // y = x·M, for Structured Embeddings. With scratch space the products are rounded to 16 bits.
 import { correlateRounded, multiply, multiplyRounded } from "../products";
+import { addLineProducts, addOuterProduct } from "../row-products";
 import { addScaled } from "../rows";
-import { dot } from "../sums";
 
 export function apply(matrix: usize, rows: usize, count: usize, rowBytes: usize, out: usize, scratch: usize): void {
   if (scratch) multiplyRounded(rows, count, rowBytes, matrix, false, out, scratch);
@@ -23,11 +23,8 @@ export function pullBack(
     addScaled(scratch, 1, gradients, bytes);
     return;
   }
-  for (let row: usize = 0; row < bytes; row += rowBytes) {
-    for (let at = gradients + row, line = matrix; at < gradients + row + rowBytes; at += 4, line += rowBytes) {
-      store<f32>(at, load<f32>(at) + dot(line, outGradients + row, rowBytes));
-    }
-  }
+  for (let row: usize = 0; row < bytes; row += rowBytes)
+    addLineProducts(matrix, outGradients + row, rowBytes, gradients + row);
 }
 
 /** ∂M += xᵀ·∂y */
@@ -45,10 +42,6 @@ export function addGradient(
     addScaled(scratch, 1, gradient, bytes);
     return;
   }
-  for (let row: usize = 0; row < count * rowBytes; row += rowBytes) {
-    for (let at = rows + row, line = gradient; at < rows + row + rowBytes; at += 4, line += rowBytes) {
-      const value = load<f32>(at);
-      if (value !== 0) addScaled(outGradients + row, value, line, rowBytes);
-    }
-  }
+  for (let row: usize = 0; row < count * rowBytes; row += rowBytes)
+    addOuterProduct(rows + row, outGradients + row, rowBytes, gradient);
 }
