@@ -5,5 +5,6 @@ export * from "./api/describe.js";
 export * from "./api/graphs.js";
 export * from "./api/kernels.js";
 export * from "./api/models.js";
+export * from "./api/text.js";
 export * from "./api/training.js";
 export * from "./api/vectors.js";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import * as accumulate from "./accumulate.js";
 import * as analogy from "./analogy.js";
 import * as assess from "./assess.js";
 import * as audit from "./audit.js";
@@ -26,6 +27,7 @@ const COMMANDS = [
   split,
   audit,
   exporting,
+  accumulate,
   assess,
   bench,
 ];
