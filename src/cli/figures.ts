@@ -32,8 +32,12 @@ export function printFields<Row>(
   );
 }
 
-export function printTriples(triples: readonly ScoredTriple[]): void {
-  printFields(triples, ["head", "relation", "tail", "score", "probability"], ["headName", "relationName", "tailName"]);
+export function printTriples(triples: readonly (ScoredTriple & { merit?: number })[]): void {
+  printFields(
+    triples,
+    ["head", "relation", "tail", "score", "probability"],
+    ["merit", "headName", "relationName", "tailName"],
+  );
 }
 
 /** Says so where a model's probabilities rest on no held-out facts. */

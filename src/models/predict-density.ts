@@ -2,6 +2,7 @@ import { indices } from "../graph/queries.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { Field, loadDirection, planField, planFieldScratch, RelationFacts, requireFacts } from "./density.js";
+import { highest } from "./highest.js";
 import type { Model } from "./model.js";
 import type { Predictor, Ranked } from "./predict.js";
 import type { Query } from "./question.js";
@@ -33,27 +34,12 @@ async function startFields(model: Model): Promise<Fields> {
   };
 }
 
-/** The places of the `top` highest values among those listed. */
-function highest(places: Uint32Array, values: Float32Array, top: number): number[] {
-  const bar =
-    new Float32Array(places.length)
-      .map((_, at) => values[places[at]])
-      .sort()
-      .at(-top) ?? -Infinity;
-  const kept = Array.from(places.filter((at) => values[at] >= bar));
-  return kept.sort((a, b) => values[b] - values[a] || a - b).slice(0, top);
-}
-
 function rank(predictor: Predictor, query: Query, candidates: Uint32Array, densities: Float32Array): Ranked[] {
   const { top } = predictor;
   const total = logSumExp(densities);
   const isShowable = predictor.showable(query);
-  const shown = indices(candidates.length).filter((at) => isShowable(candidates[at]));
-  const best: Ranked[] = highest(
-    shown.filter((at) => densities[at] > -Infinity),
-    densities,
-    top,
-  ).map((at) => ({
+  const shown = densities.map((density, at) => (isShowable(candidates[at]) ? density : -Infinity));
+  const best: Ranked[] = Array.from(highest(shown, top), (at) => ({
     id: candidates[at],
     score: densities[at],
     probability: Math.exp(densities[at] - total),
@@ -62,11 +48,10 @@ function rank(predictor: Predictor, query: Query, candidates: Uint32Array, densi
   if (best.length === top) return best;
 
   const scores = predictor.scoresOf(query, candidates);
-  const rest = highest(
-    shown.filter((at) => densities[at] === -Infinity),
-    scores,
-    top - best.length,
+  const others = scores.map((score, at) =>
+    densities[at] === -Infinity && isShowable(candidates[at]) ? score : -Infinity,
   );
+  const rest = Array.from(highest(others, top - best.length));
   // The model's scores are lowered as one to lie below every density, so that a higher score stays better.
   const shift = best.length > 0 ? best.at(-1)!.score - 1 - scores[rest[0]] : 0;
   // Where no candidate has a density to share out, their softmax stands in.

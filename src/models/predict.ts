@@ -6,6 +6,7 @@ import { directionOf, indices, Side } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
 import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";
+import { highest } from "./highest.js";
 import type { Model } from "./model.js";
 import { placed, Query, type Question } from "./question.js";
 import type { ScanOptions } from "./scorer.js";
@@ -56,8 +57,6 @@ const REASONS = 3;
 const isAmong = (known: Answers, triples: Facts, row: number) =>
   known.has(triples[3 * row], directionOf(triples[3 * row + 1], Side.tail), triples[3 * row + 2]);
 
-const byScore = (a: Scored, b: Scored) => b.score - a.score || a.id - b.id;
-
 /** Answers some queries under one set of options. */
 export class Predictor {
   readonly top: number;
@@ -84,7 +83,7 @@ export class Predictor {
       const own = typed.filter((label) => !isShared || labels.lookup(label) >= 0 || other.lookup(label) < 0);
       return Uint32Array.from(
         new Set(own.map((label) => labels.resolve(label, kind ? "candidate relation" : "candidate"))),
-      );
+      ).sort();
     });
   }
 
@@ -126,11 +125,7 @@ export class Predictor {
     if (query.asksRelation || this.options.candidates) {
       const candidates = this.candidatesOf(query).filter(this.showable(query));
       const scores = this.scoresOf(query, candidates);
-      const bar = scores.toSorted().at(-this.top) ?? -Infinity;
-      const kept = indices(scores.length).filter((at) => scores[at] >= bar);
-      return Array.from(kept, (at) => ({ id: candidates[at], score: scores[at] }))
-        .sort(byScore)
-        .slice(0, this.top);
+      return Array.from(highest(scores, this.top), (at) => ({ id: candidates[at], score: scores[at] }));
     }
     const scores = this.engine.scoreEntities(query.anchor, query.direction);
     if (this.options.novel) for (const id of this.known.to(query.anchor, query.direction)) scores[id] = -Infinity;

@@ -10,9 +10,11 @@ const SAMPLE = 200;
 /** A hub's support is thinned to this. */
 const MOST_TERMS = 32;
 const STEPS = 8;
+/** A wider kernel ranks unseen facts better. At four times this, known facts no longer stay on top. */
+const WIDENING = 3;
 
 /**
- * The σ² under which held-out facts are likeliest, each in the mixture of Gaussians that its support makes, by
+ * A multiple of the σ² under which held-out facts are likeliest, each in the mixture of Gaussians that its support makes, by
  * expectation-maximisation. `sample` gives up to so many of them.
  */
 export function chooseVariance(
@@ -49,5 +51,5 @@ export function chooseVariance(
     }
     variance = total / (supports.length * settings.dim);
   }
-  return variance > 1e-12 ? Math.fround(variance) : PAPER_VARIANCE;
+  return variance > 1e-12 ? Math.fround(WIDENING * variance) : PAPER_VARIANCE;
 }

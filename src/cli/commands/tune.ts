@@ -1,0 +1,54 @@
+import { type Command, Option } from "commander";
+import { MODEL_NAMES, type ModelName } from "../../models/architectures.js";
+import { tune } from "../../node/api/answers.js";
+import { platform } from "../../node/platform.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { grouped, notice, printJson } from "../output.js";
+import { checkOutput } from "../overwrite.js";
+
+type Flags = CommonFlags & InputFlags & { time?: number; model?: ModelName[]; valid?: string; output?: string };
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  const { withProgress } = await import("../progress.js");
+  const { time, model: models, output } = flags;
+  if (output !== undefined) await checkOutput(output, [...sources, flags.valid, flags.names as string | undefined]);
+  const options = await runOptions(flags);
+  const graph = await loadGraph(sources, flags);
+  const valid =
+    flags.valid === undefined
+      ? undefined
+      : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
+  const tuning = await withProgress((bar) =>
+    tune(graph, {
+      ...options,
+      time,
+      models,
+      valid,
+      onProgress: ({ bestMrr, ...progress }) =>
+        bar.show(progress, bestMrr ? `best validation MRR ${bestMrr.toFixed(3)}` : ""),
+    }),
+  );
+
+  const { settings, trials, validationMrr, validationFacts } = tuning;
+  notice(
+    `The best of ${trials.length} trials is ${settings.model} with ${settings.dim} dimensions: MRR ${validationMrr.toFixed(3)} on ${grouped(validationFacts)} validation facts. Pass this JSON to kbvec train --settings.`,
+  );
+  const result = flags.json ? tuning : { settings, validationMrr };
+  if (output !== undefined)
+    await platform.write(output, [new TextEncoder().encode(`${JSON.stringify(result, undefined, 2)}\n`)]);
+  if (output === undefined || (flags.json && output !== "-")) printJson(result);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("tune")
+    .description("search models and settings, judged on validation facts, and print the best as JSON")
+    .argument("<graph...>", "files, a folder of splits, - for standard input, or wordnet")
+    .option("-o, --output <file>", "write the JSON here")
+    .option("--time <seconds>", "the budget of the whole search (default: 60)", number)
+    .addOption(new Option("--model <name...>", "the models to choose among (default: all)").choices(MODEL_NAMES))
+    .option("--valid <graph>", "facts to judge by (default: the folder's, or a slice of the graph)")
+    .action(run);
+  addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec tune facts.csv --time 120 -o settings.json");
+}

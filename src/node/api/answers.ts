@@ -1,0 +1,25 @@
+import type { Classification, ClassifyOptions } from "../../evaluate/classify.js";
+import type { Graph, Rows } from "../../graph/graph.js";
+import type { DiscoverOptions, Discovery } from "../../models/discover.js";
+import type { Model } from "../../models/model.js";
+import type { TuneOptions, Tuning } from "../../train/tune.js";
+import { platform } from "../platform.js";
+
+export type { Measure } from "../../evaluate/classify.js";
+export type { Trial } from "../../train/tune.js";
+export type { Classification, ClassifyOptions, DiscoverOptions, Discovery, TuneOptions, Tuning };
+
+/** Calls each labelled triple true or false, by a threshold for each relation that `valid` sets, and counts the right calls. */
+export async function classify(model: Model, labelled: Rows, options: ClassifyOptions): Promise<Classification> {
+  return (await import("../../evaluate/classify.js")).classify(model, labelled, options);
+}
+
+/** The likeliest facts that the model's graph lacks or, with `doubtful`, the least likely that it has. */
+export async function discover(model: Model, options: DiscoverOptions = {}): Promise<Discovery[]> {
+  return (await import("../../models/discover.js")).discover(model, options);
+}
+
+/** Searches models and settings within a time budget, judged on validation facts. Its `settings` are for `train`. */
+export async function tune(graph: Graph, options: TuneOptions = {}): Promise<Tuning> {
+  return (await import("../../train/tune.js")).tune(platform, graph, options);
+}
