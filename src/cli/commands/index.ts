@@ -4,7 +4,9 @@ import * as analogy from "./analogy.js";
 import * as assess from "./assess.js";
 import * as audit from "./audit.js";
 import * as bench from "./bench.js";
+import * as classify from "./classify.js";
 import * as demo from "./demo.js";
+import * as discover from "./discover.js";
 import * as evaluate from "./evaluate.js";
 import * as exporting from "./export.js";
 import * as info from "./info.js";
@@ -13,6 +15,7 @@ import * as predict from "./predict.js";
 import * as score from "./score.js";
 import * as split from "./split.js";
 import * as train from "./train.js";
+import * as tune from "./tune.js";
 
 /** In the order of the help. */
 const COMMANDS = [
@@ -22,10 +25,13 @@ const COMMANDS = [
   evaluate,
   predict,
   score,
+  classify,
+  discover,
   neighbors,
   analogy,
   split,
   audit,
+  tune,
   exporting,
   accumulate,
   assess,
