@@ -40,7 +40,7 @@ export function packStrips(rows: usize, count: usize, rowBytes: usize, lines: us
 
 /**
  * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
- * becomes c, or √c, times the scales of its row and its column. With `roots`, no label is its own context.
+ * becomes c, or √c, times the scales of its row and its column.
  */
 export function weighBand(
   piece: usize,
@@ -56,11 +56,10 @@ export function weighBand(
   for (let at = piece; at < piece + bytes;) {
     const row = load<u32>(at);
     const end = at + 8 + 8 * load<u32>(at, 4);
-    const ignored = roots ? row : u32.MAX_VALUE;
     let kept = header + 8;
     for (at += 8; at < end; at += 8) {
       store<u64>(kept, load<u64>(at));
-      kept += (usize(load<u32>(at) - firstColumn < columns) & usize(load<u32>(at) !== ignored)) << 3;
+      kept += usize(load<u32>(at) - firstColumn < columns) << 3;
     }
     if (kept === header + 8) continue;
     const rowScale = load<f32>(rowScales + 4 * row);

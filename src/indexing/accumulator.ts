@@ -25,7 +25,7 @@ import { planWhitening } from "./whitening.js";
 /** The entries of a sparse index vector. 1/√16 is exact in 16 bits. */
 const NONZEROS = 16;
 /** More favours analogies, and less the finding of synonyms. */
-const AXIS_POWER = 0.55;
+const AXIS_POWER = 0.35;
 /** The Gram matrix is summed in this many parts, however many threads there are. */
 const GRAM_PARTS = 16;
 const PIECES_A_BATCH = 8;

@@ -22,9 +22,15 @@ export function finishVectors({ team, tables }: Accumulator, vocabulary: Vocabul
     const [sum] = tables.scratch;
     machine.floats(sum, tables.width).fill(0);
     kernels.normalizeRows(tables.memories, tables.labels, rowBytes);
-    for (const id of ids) kernels.addScaled(offsetOf(id), 1, sum, rowBytes);
-    // One more than their number, so that memories which are all alike do not vanish.
-    for (const id of ids) kernels.addScaled(sum, -1 / (ids.length + 1), offsetOf(id), rowBytes);
+    // A plain mean is that of the rare labels, which are most, and taking it away makes all common ones look alike.
+    // The total starts at 1 so that memories which are all alike do not vanish.
+    let total = 1;
+    for (const id of ids) {
+      const weight = Math.sqrt(vocabulary.counts[id] * Math.sqrt(vocabulary.counts[id]));
+      kernels.addScaled(offsetOf(id), weight, sum, rowBytes);
+      total += weight;
+    }
+    for (const id of ids) kernels.addScaled(sum, -1 / total, offsetOf(id), rowBytes);
     kernels.normalizeRows(tables.memories, tables.labels, rowBytes);
   }
 

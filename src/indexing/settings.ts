@@ -90,7 +90,7 @@ export function resolveSettings(options: SettingsOptions): Settings {
     window,
     positionWeights: options.positionWeights ?? Array.from({ length: window }, (_, at) => weightAt(at + 1)),
     minCount: options.minCount ?? 5,
-    passes: options.passes ?? (method === "reflective" ? 7 : 1),
+    passes: options.passes ?? (method === "reflective" ? 5 : 1),
     index: options.index ?? "sparse",
     weights: weights as Settings["weights"],
     relatedness: options.relatedness ?? false,

@@ -1,5 +1,4 @@
 // The third stage: what a count is worth. Each source is weighed by its own totals, so a large one drowns no other.
-import type { Kernels } from "../kernels/abi/index.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import type { Job } from "./job.js";
@@ -42,15 +41,10 @@ function totalsOf(job: Job, labels: number, matrix: Matrix) {
   return { rows, columns, lengths };
 }
 
-/**
- * With these, a pair seen c times is worth √c / (nᵢ·nⱼ)^power, where n is a row's or a column's total.
- * Whitening tames common contexts too, so `reflective` does best with a lower power than `weighted`.
- */
-const DAMPING_POWER = { weighted: 1 / 4, reflective: 3 / 16 };
-
-function dampingScales(totals: Float64Array, power: number, subsample: boolean, { exp, log }: Kernels): Float64Array {
+/** With these, a pair seen c times is worth √(c / √(nᵢ·nⱼ)), where n is a row's or a column's total. */
+function dampingScales(totals: Float64Array, subsample: boolean): Float64Array {
   const common = subsample ? COMMON_SHARE * totals.reduce((sum, total) => sum + total, 0) : Infinity;
-  return totals.map((total) => total && exp(Math.min(0, log(common / total)) / 8 - power * log(total)));
+  return totals.map((total) => total && Math.sqrt(Math.sqrt(Math.min(1, Math.sqrt(common / total)) / total)));
 }
 
 /** log((1 + N) / (1 + frequency)) for each class or property, among the N entities that have any. */
@@ -77,8 +71,7 @@ export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Coun
   const sources: WeighedSource[] = [];
   for (const [name, matrix] of Object.entries(counts) as [SourceName, Matrix][]) {
     const { rows, columns, lengths } = totalsOf(job, labels, matrix);
-    const scalesOf = (totals: Float64Array) =>
-      roots ? dampingScales(totals, DAMPING_POWER[method], name === "window", kernels) : totals.fill(1);
+    const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, name === "window") : totals.fill(1));
     machine
       .floats(rowScales, labels)
       .set(scalesOf(rows).map((scale, id) => (kinds[id] === WORD ? scale : say * scale)));

@@ -84,11 +84,14 @@ test("redirects are followed wherever they come, through chains, and loops end",
   const pages = [
     redirect("Middle", "New"),
     { title: "Page", text: "...", links },
-    ...[redirect("Old", "Middle"), redirect("Loop", "Back"), redirect("Back", "Loop"), redirect("Unused", "Other")],
+    redirect("Old", "Middle"),
+    redirect("Loop", "Back"),
+    redirect("Back", "Loop"),
+    redirect("Unused", "Other"),
   ];
   const { links: found, corpus } = await count({ pages });
   expect(found).toEqual({ ":Page :New": 2, ":New :Page": 2, ":Page :Back": 1, ":Back :Page": 1 });
-  expect([...corpus.vocabulary.labels]).toEqual([":New", ":Page", ":Back"]);
+  expect(Array.from(corpus.vocabulary.labels)).toEqual([":New", ":Page", ":Back"]);
 });
 
 test("a graph gives values, directed properties, and classes with their ancestors", async () => {

@@ -80,7 +80,7 @@ export function register(program: Command): void {
     .option("--dim <n>", "floats in a vector (default: 300)", number)
     .option("--window <n>", "tokens on each side that are context (default: 8)", number)
     .option("--min-count <n>", "leave out rarer words and link targets (default: 5)", number)
-    .option("--passes <n>", "passes of the reflective method (default: 7)", number)
+    .option("--passes <n>", "passes of the reflective method (default: 5)", number)
     .addOption(new Option("--index <kind>", "the index vectors (default: sparse)").choices(INDEX_KINDS))
     .option("--weights <source=n,...>", `0 turns a source off: ${SOURCES.join(", ")}`, weights)
     .option("--relatedness", "weigh each link and fact by 1 + the link relatedness of its ends")

@@ -26,8 +26,7 @@ export interface IndexingKernels {
   ): number;
   /**
    * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
-   * becomes c, or √c, times the scales of its row and its column. With `roots`, the diagonal is left out.
-   * Up to two pairs past the result are overwritten.
+   * becomes c, or √c, times the scales of its row and its column. Up to two pairs past the result are overwritten.
    */
   weighBand(
     piece: number,
