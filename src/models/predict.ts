@@ -1,8 +1,8 @@
 import { OptionError } from "../core/errors.js";
 import { checkInteger, checkPositive } from "../core/options.js";
 import type { Answers } from "../graph/answers.js";
-import { type Facts, joinFacts } from "../graph/graph.js";
-import { directionOf, indices, Side } from "../graph/queries.js";
+import { joinFacts } from "../graph/graph.js";
+import { indices, type Side } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
 import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";
@@ -54,9 +54,6 @@ const LEAST_FOR_SCAN = 8;
 const FEW_CANDIDATES = 1 / 16;
 const REASONS = 3;
 
-const isAmong = (known: Answers, triples: Facts, row: number) =>
-  known.has(triples[3 * row], directionOf(triples[3 * row + 1], Side.tail), triples[3 * row + 2]);
-
 /** Answers some queries under one set of options. */
 export class Predictor {
   readonly top: number;
@@ -96,10 +93,7 @@ export class Predictor {
 
   /** Whether a candidate may be shown. */
   showable(query: Query): (id: number) => boolean {
-    if (!this.options.novel) return () => true;
-    if (query.asksRelation) return (id) => !isAmong(this.known, query.triples([id]), 0);
-    const { anchor, direction } = query;
-    return (id) => !this.known.has(anchor, direction, id);
+    return (id) => !(this.options.novel && query.isAmong(this.known, id));
   }
 
   /**
@@ -150,9 +144,9 @@ export class Predictor {
     const size = explain === true ? REASONS : explain || 0;
     const reasons = size ? (await import("./support.js")).explain(model, engine, triples, size, variance) : undefined;
     let row = -1;
-    return queries.map(({ asksRelation }, at) =>
+    return queries.map((query, at) =>
       ranked[at].map(({ id, score, probability, supported }) => {
-        const labels = asksRelation ? model.relations : model.entities;
+        const labels = query.asksRelation ? model.relations : model.entities;
         const name = labels.nameOf(id);
         row++;
         return {
@@ -160,7 +154,7 @@ export class Predictor {
           ...(name !== undefined && { name }),
           score,
           probability: probability ?? probabilityOf(calibration, triples[3 * row + 1], scores[row]),
-          known: isAmong(this.known, triples, row),
+          known: query.isAmong(this.known, id),
           ...(supported !== undefined && { supported }),
           ...(reasons && { reasons: reasons[row] }),
         };

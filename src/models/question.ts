@@ -1,6 +1,7 @@
 // Questions and their answers, as ids.
 import { InputError, OptionError, UnknownLabelError } from "../core/errors.js";
 import type { Vocabulary } from "../graph/align.js";
+import type { Answers } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
 import { directionOf, Side } from "../graph/queries.js";
 
@@ -43,6 +44,12 @@ export class Query {
   /** Of a query for an entity. */
   get direction(): number {
     return directionOf(this.#ids[RELATION_COLUMN], this.open === 0 ? Side.head : Side.tail);
+  }
+
+  /** Whether the candidate makes one of these facts. They need only be indexed from the anchor. */
+  isAmong(facts: Answers, candidate: number): boolean {
+    if (this.asksRelation) return facts.has(this.anchor, directionOf(candidate, Side.tail), this.#ids[2]);
+    return facts.has(this.anchor, this.direction, candidate);
   }
 
   /** The triple that each candidate makes. */
