@@ -120,14 +120,12 @@ test("an answer's reasons are its heaviest terms", async () => {
     const terms = referenceTerms(model, [0, 0, Number(label.slice(1))], 0.3).sort((a, b) => b.term - a.term);
     const total = terms.reduce((sum, { term }) => sum + Math.exp(term), 0);
     expect(reasons).toEqual(
-      terms
-        .slice(0, 2)
-        .map(({ fact: [h, r, t], term }) => ({
-          head: `e${h}`,
-          relation: `r${r}`,
-          tail: `e${t}`,
-          weight: expect.closeTo(Math.exp(term) / total, 4),
-        })),
+      terms.slice(0, 2).map(({ fact: [h, r, t], term }) => ({
+        head: `e${h}`,
+        relation: `r${r}`,
+        tail: `e${t}`,
+        weight: expect.closeTo(Math.exp(term) / total, 4),
+      })),
     );
   }
 });
