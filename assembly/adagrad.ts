@@ -9,7 +9,7 @@ const EMPTY: u32 = 0xffffffff;
  * Sums the gradients of each row that this thread owns, in slot order, and takes one Adagrad step on it.
  *
  * Slot i holds a gradient for row `ids[i]`. Thread t of `threads` owns the rows with `(id >> grain) % threads === t`.
- * `accumulators` has one float a row: its mean squared gradient, summed over steps. `firsts` (a word a row, all zero
+ * `accumulators` has one float a row: its mean squared gradient, summed over steps, or ∞ to freeze it. `firsts` (a word a row, all zero
  * between calls, shared) and `links` (a word a slot, this thread's own) chain the slots of each row.
  */
 export function adagradStep(
@@ -50,8 +50,9 @@ export function adagradStep(
     const id = load<u32>(ids + 4 * slot);
     store<u32>(firsts + 4 * id, 0);
     const squares = dot(sum, sum, rowBytes) / f32(rowBytes / 4);
-    if (squares === 0) continue;
-    const accumulated = load<f32>(accumulators + 4 * id) + squares;
+    const before = load<f32>(accumulators + 4 * id);
+    if (squares === 0 || before === Infinity) continue;
+    const accumulated = before + squares;
     store<f32>(accumulators + 4 * id, accumulated);
     const row = table + id * rowBytes;
     addScaled(sum, -rate / sqrt(accumulated), row, rowBytes);

@@ -65,6 +65,7 @@ export async function setUpWorkloads(options: RunOptions, dim: number): Promise<
   const pairs = QUERIES * ROWS;
   const list: [string, number, () => unknown][] = [
     ["gatherRows", values, () => k.gatherRows(a, ids, ROWS, rowBytes, out)],
+    ["clear", values, () => k.clear(out, blockBytes)],
     ["addScaled", values, () => k.addScaled(a, 0.001, out, blockBytes)],
     ["scaleValues", values, () => k.scaleValues(out, blockBytes, -1)],
     ["normalizeRows", values, () => k.normalizeRows(out, ROWS, rowBytes)],

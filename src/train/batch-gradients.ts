@@ -6,13 +6,13 @@ import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Settings } from "../models/settings.js";
 import { parametersAt, type Resident } from "../models/weights.js";
-import { batchRows } from "./sampler.js";
+import { mostBatchRows } from "./sampler.js";
 
 const SIDES = [Side.tail, Side.head];
 
 /** One thread's working space. Pairs have an entry for each side. */
 export function planBatchScratch(layout: Layout, { rowBytes, parameterBytes }: Resident, settings: Settings) {
-  const rows = batchRows(settings);
+  const rows = mostBatchRows(settings);
   return {
     rows: layout.bytes(rows * rowBytes),
     moved: SIDES.map(() => layout.bytes(rows * rowBytes)),
@@ -28,16 +28,99 @@ export function planBatchScratch(layout: Layout, { rowBytes, parameterBytes }: R
 
 export type BatchScratch = ReturnType<typeof planBatchScratch>;
 
-export interface Batch {
+/** Consecutive facts of one relation. Where candidates move, a batch is a single run. */
+export interface RelationRun {
   relation: number;
-  /** The rows are `size` heads, `uniform` other entities, and `size` tails. */
+  first: number;
+  count: number;
+}
+
+export interface Batch {
+  runs: readonly RelationRun[];
+  /** The rows are `size` heads, `drawn` other entities, and `size` tails. */
   size: number;
-  uniform: number;
+  drawn: number;
   /** The rows' ids. Those that pad them to eight are valid too. */
   ids: number;
-  /** Get a gradient for each row, and for each side's parameters. */
+  /** Get a gradient for each row, and for each side of each run. */
   gradients: number;
   parameterGradients: number;
+}
+
+/** A side's first anchor among the rows. One side's anchors are the other's answers. */
+const firstAnchor = ({ size, drawn }: Batch, side: number): number => (side === Side.tail ? 0 : size + drawn);
+
+/** Scores one side's queries against its candidates, and adds the loss's gradients to both. Returns the loss. */
+function compare(
+  { kernels }: Machine,
+  { comparator, movesCandidates, rowBytes }: Resident,
+  { sharpness, samples }: Settings,
+  scratch: BatchScratch,
+  batch: Batch,
+  side: number,
+  key: number,
+): number {
+  const { scores, answerScores, ownScores, picks } = scratch;
+  const { size, drawn, ids } = batch;
+  const firstRival = side === Side.tail ? size : 0;
+  const anchors = firstAnchor(batch, side) * rowBytes;
+  const answers = firstAnchor(batch, 1 - side) * rowBytes;
+  const rivals = firstRival * rowBytes;
+  const queries = scratch.moved[side] + anchors;
+  const queryGradients = scratch.movedGradients[side] + anchors;
+  const candidates = movesCandidates ? scratch.moved[1 - side] : scratch.rows;
+  const candidateGradients = movesCandidates ? scratch.movedGradients[1 - side] : batch.gradients;
+
+  kernels.scoreBlock(comparator, queries, size, candidates + rivals, size + drawn, rowBytes, scores, scratch.rounding);
+  kernels.scorePairs(comparator, queries, rowBytes, candidates + answers, size, rowBytes, answerScores);
+  kernels.scorePairs(comparator, queries, rowBytes, candidates + anchors, size, rowBytes, ownScores);
+  const loss = kernels.softmaxLoss(
+    scores,
+    size,
+    size + drawn,
+    scratch.weights[side],
+    ids + 4 * firstRival,
+    ids + 4 * firstAnchor(batch, 1 - side),
+    ids + 4 * firstAnchor(batch, side),
+    answerScores,
+    ownScores,
+    sharpness,
+    samples,
+    key,
+    picks,
+  );
+  kernels.pullBackPicks(
+    comparator,
+    queries,
+    size,
+    candidates + rivals,
+    rowBytes,
+    picks,
+    samples,
+    queryGradients,
+    candidateGradients + rivals,
+  );
+  kernels.pullBackPairs(
+    comparator,
+    queries,
+    candidates + answers,
+    size,
+    rowBytes,
+    answerScores,
+    queryGradients,
+    candidateGradients + answers,
+  );
+  kernels.pullBackPairs(
+    comparator,
+    queries,
+    candidates + anchors,
+    size,
+    rowBytes,
+    ownScores,
+    queryGradients,
+    candidateGradients + anchors,
+  );
+  return loss;
 }
 
 /** Returns the batch's loss, summed over both queries of each fact. */
@@ -50,119 +133,69 @@ export function computeGradients(
   random: Random,
 ): number {
   const { kernels } = machine;
-  const { operator, comparator, movesCandidates, rowBytes, parameterBytes } = resident;
-  const { rows, moved, movedGradients, scores, answerScores, ownScores, picks, rounding } = scratch;
-  const { size, uniform, ids, gradients, parameterGradients } = batch;
-  const { sharpness, samples, dropout, penalty } = settings;
-  const rowCount = padded(2 * size + uniform);
-  const clear = (at: number, bytes: number) => machine.bytes(at, bytes).fill(0);
-  const parametersOf = (side: number) => parametersAt(resident, directionOf(batch.relation, side));
-  // By side, the first row of its anchors and of its candidates. One side's answers are the other's anchors.
-  const firstAnchor = [0, size + uniform];
-  const firstCandidate = [size, 0];
-  // What each side's parameters move: every row where candidates move, otherwise its own anchors.
-  const firstMoved = (side: number) => (movesCandidates ? 0 : firstAnchor[side] * rowBytes);
-  const movedCount = movesCandidates ? rowCount : size;
+  const { operator, movesCandidates, rowBytes, parameterBytes } = resident;
+  const { rows, moved, movedGradients } = scratch;
+  const { runs, size, gradients, parameterGradients } = batch;
+  const { dropout, penalty } = settings;
+  const rowCount = padded(2 * size + batch.drawn);
+  const rounding = movesCandidates ? scratch.rounding : 0;
+  // A run's parameters move every row where candidates move, and otherwise its own anchors.
+  const movedAt = (side: number, first: number) =>
+    movesCandidates ? 0 : (firstAnchor(batch, side) + first) * rowBytes;
+  const movedCount = (count: number) => (movesCandidates ? rowCount : count);
 
-  kernels.gatherRows(resident.entities, ids, rowCount, rowBytes, rows);
+  kernels.gatherRows(resident.entities, batch.ids, rowCount, rowBytes, rows);
   const dropKey = random.word();
   if (dropout) kernels.dropOut(rows, rowCount * rowBytes, dropout, dropKey);
-  clear(gradients, rowCount * rowBytes);
-  clear(parameterGradients, 2 * parameterBytes);
+  kernels.clear(gradients, rowCount * rowBytes);
+  kernels.clear(parameterGradients, 2 * runs.length * parameterBytes);
   for (const side of SIDES) {
-    const at = firstMoved(side);
-    kernels.applyOperator(operator, parametersOf(side), rows + at, movedCount, rowBytes, moved[side] + at, rounding);
-    clear(movedGradients[side] + at, movedCount * rowBytes);
+    for (const { relation, first, count } of runs) {
+      const at = movedAt(side, first);
+      kernels.applyOperator(
+        operator,
+        parametersAt(resident, directionOf(relation, side)),
+        rows + at,
+        movedCount(count),
+        rowBytes,
+        moved[side] + at,
+        rounding,
+      );
+    }
+    kernels.clear(movedGradients[side] + movedAt(side, 0), movedCount(size) * rowBytes);
   }
 
   let loss = 0;
-  for (const side of SIDES) {
-    const anchors = firstAnchor[side] * rowBytes;
-    const answers = firstAnchor[1 - side] * rowBytes;
-    const rivals = firstCandidate[side] * rowBytes;
-    const queries = moved[side] + anchors;
-    const queryGradients = movedGradients[side] + anchors;
-    const candidates = movesCandidates ? moved[1 - side] : rows;
-    const candidateGradients = movesCandidates ? movedGradients[1 - side] : gradients;
-
-    kernels.scoreBlock(comparator, queries, size, candidates + rivals, size + uniform, rowBytes, scores, rounding);
-    kernels.scorePairs(comparator, queries, rowBytes, candidates + answers, size, rowBytes, answerScores);
-    kernels.scorePairs(comparator, queries, rowBytes, candidates + anchors, size, rowBytes, ownScores);
-    loss += kernels.softmaxLoss(
-      scores,
-      size,
-      size + uniform,
-      scratch.weights[side],
-      ids + 4 * firstCandidate[side],
-      ids + 4 * firstAnchor[1 - side],
-      ids + 4 * firstAnchor[side],
-      answerScores,
-      ownScores,
-      sharpness,
-      samples,
-      random.word(),
-      picks,
-    );
-    kernels.pullBackPicks(
-      comparator,
-      queries,
-      size,
-      candidates + rivals,
-      rowBytes,
-      picks,
-      samples,
-      queryGradients,
-      candidateGradients + rivals,
-    );
-    kernels.pullBackPairs(
-      comparator,
-      queries,
-      candidates + answers,
-      size,
-      rowBytes,
-      answerScores,
-      queryGradients,
-      candidateGradients + answers,
-    );
-    kernels.pullBackPairs(
-      comparator,
-      queries,
-      candidates + anchors,
-      size,
-      rowBytes,
-      ownScores,
-      queryGradients,
-      candidateGradients + anchors,
-    );
-  }
+  for (const side of SIDES) loss += compare(machine, resident, settings, scratch, batch, side, random.word());
 
   for (const side of SIDES) {
-    const at = firstMoved(side);
-    const parameterGradient = parameterGradients + side * parameterBytes;
-    kernels.pullBackOperator(
-      operator,
-      parametersOf(side),
-      movedGradients[side] + at,
-      movedCount,
-      rowBytes,
-      gradients + at,
-      rounding,
-    );
-    kernels.addOperatorGradient(
-      operator,
-      rows + at,
-      movedGradients[side] + at,
-      movedCount,
-      rowBytes,
-      parameterGradient,
-      rounding,
-    );
-    if (penalty) {
-      // Each query pays for its two entities and its direction, and each entity is in both of a fact's queries.
-      const anchors = firstAnchor[side] * rowBytes;
-      kernels.addCubicPenalty(rows + anchors, size, rowBytes, 2 * penalty, gradients + anchors);
-      kernels.addCubicPenalty(parametersOf(side), 1, parameterBytes, size * penalty, parameterGradient);
-    }
+    runs.forEach(({ relation, first, count }, run) => {
+      const at = movedAt(side, first);
+      const parameters = parametersAt(resident, directionOf(relation, side));
+      const gradient = parameterGradients + (2 * run + side) * parameterBytes;
+      kernels.pullBackOperator(
+        operator,
+        parameters,
+        movedGradients[side] + at,
+        movedCount(count),
+        rowBytes,
+        gradients + at,
+        rounding,
+      );
+      kernels.addOperatorGradient(
+        operator,
+        rows + at,
+        movedGradients[side] + at,
+        movedCount(count),
+        rowBytes,
+        gradient,
+        rounding,
+      );
+      if (penalty) kernels.addCubicPenalty(parameters, 1, parameterBytes, count * penalty, gradient);
+    });
+    // Each query pays for its direction and its two entities, and each entity is in both of a fact's queries.
+    const anchors = firstAnchor(batch, side) * rowBytes;
+    if (penalty) kernels.addCubicPenalty(rows + anchors, size, rowBytes, 2 * penalty, gradients + anchors);
   }
   if (dropout) kernels.dropOut(gradients, rowCount * rowBytes, dropout, dropKey);
   return loss;

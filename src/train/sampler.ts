@@ -3,107 +3,138 @@ import { lowerBound } from "../graph/answers.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Settings } from "../models/settings.js";
-import type { Shape } from "../models/weights.js";
-import { type BatchTable, viewBatchTable } from "./batch-table.js";
+import type { Resident } from "../models/weights.js";
+import { type BatchTable, FACT_WORDS, viewBatchTable } from "./batch-table.js";
 
-/** A rare relation's small batch gets fewer uniform negatives, so that it costs in proportion to its facts. */
-const UNIFORM_FOR_EACH_FACT = 4;
-const LEAST_UNIFORM = 32;
 /** Keeps a stride times an index exact in a float64. */
 const MOST_STRIDE = 2 ** 20;
+/** A batch of one relation holds few of the graph's common entities, so this share of the drawn ones go by frequency. */
+const BY_FREQUENCY = 0.5;
 
-/** The most rows that a batch has. */
-export const batchRows = ({ batch, negatives }: Settings): number =>
-  padded(batch + padded(Math.max(negatives, batch + 1)));
+/**
+ * How many entities are drawn to go with `size` facts, so that the candidates fill whole panels. A small batch gets
+ * fewer, or it would cost as much as a full one.
+ */
+function drawnFor({ batch, negatives }: Settings, size: number, entityCount: number): number {
+  const wanted = Math.round((negatives - batch) * Math.sqrt(size / batch));
+  return padded(size + Math.max(1, Math.min(wanted, entityCount))) - size;
+}
+
+/** The rows of a batch of `size` facts, padded. */
+export function batchRows(settings: Settings, size: number, entityCount: number): number {
+  return padded(2 * size + drawnFor(settings, size, entityCount));
+}
+
+/** The most rows that any batch has. Padding can give a smaller batch one panel more than a full one. */
+export const mostBatchRows = (settings: Settings): number => batchRows(settings, settings.batch, Infinity) + 8;
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
-/** A stride that visits each of `count` places once. */
-function coprimeFrom(stride: number, count: number): number {
-  while (gcd(stride, count) !== 1) stride++;
-  return stride;
+/** What `draw` fills. */
+export interface Drawn {
+  /** The batch's heads, then the drawn entities, then its tails. */
+  ids: Uint32Array;
+  /** Each fact's relation. Equal ones lie together. */
+  relations: Uint32Array;
+  /**
+   * Tails compete among the drawn entities and the tails, and heads among the heads and the drawn entities. For each
+   * side's candidates: 1 over how often each is expected among them, so that together they stand for all entities.
+   */
+  weights: readonly Float32Array[];
 }
 
-/**
- * Draws batches. Batch n is a function of the seed and n alone. An epoch has every fact once, in new company: each
- * relation's shuffled facts are walked with a new stride and start.
- */
+/** Draws batches. Batch n is a function of the seed and n alone, and an epoch has every fact once. */
 export class Sampler {
   readonly #views: ReturnType<typeof viewBatchTable>;
   readonly #batchCount: number;
-  readonly #batchStride: number;
+  readonly #factCount: number;
+  readonly #stride: number;
 
   constructor(
     machine: Machine,
     table: BatchTable,
-    private readonly shape: Shape,
+    private readonly resident: Resident,
     private readonly settings: Settings,
     private readonly pass: number,
   ) {
-    this.#views = viewBatchTable(machine, table, shape);
+    this.#views = viewBatchTable(machine, table, resident);
     this.#batchCount = table.batchCount;
-    // The golden ratio spreads each relation's batches evenly through an epoch.
-    this.#batchStride = coprimeFrom(Math.ceil(0.618 * Math.min(table.batchCount, MOST_STRIDE)), table.batchCount);
+    this.#factCount = table.factCount;
+    // A stride near the golden ratio spreads each group's batches evenly through an epoch.
+    this.#stride = Math.ceil(0.618 * Math.min(table.batchCount, MOST_STRIDE));
+    while (gcd(this.#stride, table.batchCount) !== 1) this.#stride++;
   }
 
   sizeOf(batch: number): number {
-    return this.#views.batches[this.#entryOf(batch) + 2];
+    const { factCount, part, parts } = this.#locate(batch);
+    return Math.ceil((factCount - part) / parts);
   }
 
-  /**
-   * Writes the ids of a batch's rows: `size` heads, then uniform entities, then `size` tails. Tails compete among the
-   * last two groups, and heads among the first two. For each of those lists, `weights` gets 1 over how often each
-   * candidate is expected in it, so that the weighted candidates stand for all entities.
-   */
-  draw(batch: number, size: number, random: Random, ids: Uint32Array, weights: readonly Float32Array[]) {
-    const { facts, relationStarts, batches, roleStarts, roleRelations, roleCounts } = this.#views;
-    const { entityCount } = this.shape;
+  /** Draws the batch's first `size` facts and their negatives, and returns how many entities were drawn. */
+  draw(batch: number, size: number, random: Random, { ids, relations, weights }: Drawn): number {
+    const { facts, degrees, roleStarts, roleGroups, roleCounts } = this.#views;
+    const { entityCount, movesCandidates } = this.resident;
     const [tailWeights, headWeights] = weights;
-    const entry = this.#entryOf(batch);
-    const relation = batches[entry];
-    const first = relationStarts[relation];
-    const factCount = relationStarts[relation + 1] - first;
-
-    const wanted = Math.min(
-      this.settings.negatives - size,
-      Math.max(LEAST_UNIFORM, UNIFORM_FOR_EACH_FACT * size),
-      entityCount,
-    );
-    const uniform = padded(size + Math.max(1, wanted)) - size;
+    const { group, epoch, first, factCount, part, parts } = this.#locate(batch);
+    const drawn = drawnFor(this.settings, size, entityCount);
+    const frequent = movesCandidates && drawn < entityCount ? Math.floor(BY_FREQUENCY * drawn) : 0;
+    const uniform = drawn - frequent;
     const uniformly = uniform / entityCount;
+    const byDegree = frequent / (2 * this.#factCount);
     // A query's own fact never holds one of its negatives.
     const byFact = factCount > 1 ? (size - 1) / (factCount - 1) : 0;
+    const expected = (entity: number) => (frequent ? uniformly + byDegree * degrees[entity] : uniformly);
 
-    const walk = new Random(this.settings.seed, this.pass, Math.floor(batch / this.#batchCount), relation);
-    const stride = coprimeFrom(1 + walk.below(Math.min(factCount, MOST_STRIDE)), factCount) % factCount;
-    let fact = (walk.below(factCount) + stride * batches[entry + 1]) % factCount;
+    // The group's facts are cut into stretches with one for each batch. Every epoch turns each stretch anew.
+    const turns = new Random(this.settings.seed, this.pass, epoch, group);
     for (let row = 0; row < size; row++) {
-      const at = 4 * (first + fact);
+      const length = Math.min(parts, factCount - row * parts);
+      const at = FACT_WORDS * (first + row * parts + ((part + turns.below(length)) % length));
       ids[row] = facts[at];
-      ids[size + uniform + row] = facts[at + 1];
-      headWeights[row] = 1 / (uniformly + byFact * facts[at + 2]);
-      tailWeights[uniform + row] = 1 / (uniformly + byFact * facts[at + 3]);
-      fact += fact + stride < factCount ? stride : stride - factCount;
+      ids[size + drawn + row] = facts[at + 1];
+      relations[row] = facts[at + 2];
+      headWeights[row] = 1 / (expected(facts[at]) + byFact * facts[at + 3]);
+      tailWeights[drawn + row] = 1 / (expected(facts[at + 1]) + byFact * facts[at + 4]);
     }
 
-    // One entity from each of equal stretches of the ids: no repeats, and all of them in a small graph.
+    // One entity from each of equal stretches of the ids. In a small graph, that is all of them.
     const stretch = entityCount / uniform;
     const offset = random.fraction();
     for (let row = 0; row < uniform; row++) {
-      const entity = Math.floor((row + (stretch > 2 ? random.fraction() : offset)) * stretch);
-      const end = roleStarts[entity + 1];
-      const role = lowerBound(roleRelations, relation, roleStarts[entity], end);
-      const counts = role < end && roleRelations[role] === relation ? roleCounts[role] : 0;
-      ids[size + row] = entity;
-      headWeights[size + row] = 1 / (uniformly + byFact * (counts & 0xffff));
-      tailWeights[row] = 1 / (uniformly + byFact * (counts >>> 16));
+      ids[size + row] = Math.floor((row + (stretch > 2 ? random.fraction() : offset)) * stretch);
     }
-    return { relation, uniform };
+    for (let row = uniform; row < drawn; row++) {
+      const end = random.below(2 * this.#factCount);
+      ids[size + row] = facts[FACT_WORDS * Math.floor(end / 2) + (end % 2)];
+    }
+    for (let row = 0; row < drawn; row++) {
+      const entity = ids[size + row];
+      const end = roleStarts[entity + 1];
+      const role = lowerBound(roleGroups, group, roleStarts[entity], end);
+      const share = role < end && roleGroups[role] === group ? byFact : 0;
+      headWeights[size + row] = 1 / (expected(entity) + (share && share * roleCounts[2 * role]));
+      tailWeights[row] = 1 / (expected(entity) + (share && share * roleCounts[2 * role + 1]));
+    }
+    return drawn;
   }
 
-  #entryOf(batch: number): number {
+  /** The batch is number `part` of the `parts` that its group's facts are dealt into. */
+  #locate(batch: number) {
+    const { groups, batches } = this.#views;
     const count = this.#batchCount;
-    const start = new Random(this.settings.seed, this.pass, Math.floor(batch / count)).below(count);
-    return 3 * ((start + this.#batchStride * (batch % count)) % count);
+    const epoch = Math.floor(batch / count);
+    const start = new Random(this.settings.seed, this.pass, epoch).below(count);
+    const entry = (start + this.#stride * (batch % count)) % count;
+    const group = batches[entry];
+    const at = 2 * group;
+    const first = groups[at];
+    return {
+      group,
+      epoch,
+      first,
+      factCount: groups[at + 2] - first,
+      part: entry - groups[at + 1],
+      parts: groups[at + 3] - groups[at + 1],
+    };
   }
 }

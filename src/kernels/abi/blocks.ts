@@ -5,6 +5,8 @@
 export interface BlockKernels {
   /** out[i] = table[ids[i]] */
   gatherRows(table: number, ids: number, count: number, rowBytes: number, out: number): void;
+  /** values = 0. */
+  clear(values: number, bytes: number): void;
   /** to += factor · from */
   addScaled(from: number, factor: number, to: number, bytes: number): void;
   /** values *= factor */

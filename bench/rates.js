@@ -1,0 +1,63 @@
+// Rates of training and ranking on a folder of splits: beside PyKEEN, SIMD beside scalar, and two threads beside one.
+import { evaluate, readGraph, train } from "../dist/index.js";
+import { peer } from "./commands.js";
+
+const REPEATS = 3;
+const [folder, ...wanted] = process.argv.slice(2);
+if (!folder) {
+  console.error("node bench/rates.js <folder of splits> [pykeen] [builds] [threads]");
+  process.exit(2);
+}
+const graph = await readGraph(folder);
+const whole = (number) => Math.round(number).toLocaleString("en");
+
+/** The best rate of each contender. They take turns, so that a noisy moment falls on all alike. */
+async function race(...contenders) {
+  const best = contenders.map(() => 0);
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    for (const [index, contender] of contenders.entries()) best[index] = Math.max(best[index], await contender());
+  }
+  return best;
+}
+
+const trainingRate = (options) => async () => {
+  const { updates, seconds } = (await train(graph, options)).training;
+  return updates / seconds;
+};
+
+const rankingRate = (model) => async () => {
+  const start = performance.now();
+  const { queries } = await evaluate(model, graph, { threads: 2 });
+  return (1000 * queries) / (performance.now() - start);
+};
+
+function compare(work, [name, rate], [otherName, otherRate]) {
+  console.log(
+    `${work}: ${name} ${whole(rate)}, ${otherName} ${whole(otherRate)}: ${(rate / otherRate).toFixed(2)} times`,
+  );
+}
+
+const PARTS = {
+  async pykeen() {
+    const paper = { recipe: "paper", dim: 50, updates: 5e6, threads: 1 };
+    const [facts, queries] = await race(trainingRate(paper), rankingRate(await train(graph, paper)));
+    const { factsASecond, queriesASecond, megabytes } = peer("pykeen_rates.py", folder, 2);
+    compare("recipe paper, facts a second", ["kbvec on 1 thread", facts], ["PyKEEN on 2", factsASecond]);
+    compare("filtered ranking on 2 threads, queries a second", ["kbvec", queries], ["PyKEEN", queriesASecond]);
+    console.log(`PyKEEN's peak memory: ${megabytes} MB`);
+  },
+
+  async builds() {
+    const options = { epochs: 2, dim: 64, threads: 1 };
+    const [simd, scalar] = await race(trainingRate(options), trainingRate({ ...options, kernels: "scalar" }));
+    compare("training, updates a second", ["SIMD", simd], ["scalar", scalar]);
+  },
+
+  async threads() {
+    const options = { epochs: 12, dim: 64 };
+    const [two, one] = await race(trainingRate({ ...options, threads: 2 }), trainingRate({ ...options, threads: 1 }));
+    compare("training, updates a second", ["2 threads", two], ["1 thread", one]);
+  },
+};
+
+for (const part of wanted.length > 0 ? wanted : Object.keys(PARTS)) await PARTS[part]();
