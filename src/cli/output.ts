@@ -1,4 +1,5 @@
 // Results go to standard output, and notices to standard error.
+import { guardCell } from "../formats/spreadsheet.js";
 
 type Cell = string | number | boolean | undefined;
 
@@ -25,12 +26,13 @@ export function grouped(count: number): string {
 }
 
 function formatCell(cell: Cell): string {
-  if (typeof cell !== "number") return printable(String(cell ?? ""));
+  if (typeof cell !== "number")
+    return printable(process.stdout.isTTY ? String(cell ?? "") : guardCell(String(cell ?? "")));
   if (Number.isInteger(cell)) return String(cell);
   return Math.abs(cell) < 1e-3 ? cell.toExponential(2) : cell.toFixed(4);
 }
 
-/** Aligned columns in a terminal, and tab-separated ones in a pipe. */
+/** Aligned columns in a terminal, and tab-separated ones, safe to open in a spreadsheet, in a pipe. */
 export function printTable(header: readonly string[], rows: Iterable<readonly Cell[]>): void {
   const lines = [header, ...Array.from(rows, (row) => row.map(formatCell))];
   if (!process.stdout.isTTY) return print(lines.map((line) => line.join("\t")).join("\n"));

@@ -1,11 +1,11 @@
 // The two files that the TensorFlow Embedding Projector loads. Both are tab-separated, with no quoting.
 import { MAX_DECIMAL_BYTES, writeDecimalLine } from "./decimal.js";
 import { type LabelledRows, rowBatches } from "./labelled-rows.js";
+import { guardCell } from "./spreadsheet.js";
 
-/** Keeps text in one cell, and keeps a spreadsheet from running it, quoted or not. A signed number is harmless. */
+/** Keeps text in one cell, and keeps a spreadsheet from running it. */
 export function projectorCell(text: string): string {
-  const cell = text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
-  return /^["\s]*[-+=@]/.test(cell) && !/^[-+][\d.]+$/.test(cell) ? `'${cell}` : cell;
+  return guardCell(text.replace(/[\p{Cc}\u2028\u2029]/gu, " "));
 }
 
 export function* projectorChunks(table: LabelledRows): Generator<Uint8Array> {

@@ -5,6 +5,7 @@ import { StringList } from "../core/strings.js";
 import type { Facts } from "../graph/graph.js";
 import { isRoleName } from "./columns.js";
 import { formatOfName } from "./graph-formats.js";
+import { guardCell } from "./spreadsheet.js";
 
 export const FACT_FORMATS = ["tsv", "ntriples", "jsonl"] as const;
 export type FactFormat = (typeof FACT_FORMATS)[number];
@@ -38,7 +39,7 @@ function rdfTerm(label: string, base: string): string {
 }
 
 function tsvTerm(label: string): string {
-  if (!/[\t\r\n]/.test(label)) return label;
+  if (!/[\t\r\n]/.test(label)) return guardCell(label);
   throw new InputError(
     `TSV cannot hold the tab or line break in ${JSON.stringify(label)}. Write JSON lines or N-Triples.`,
   );
@@ -70,10 +71,10 @@ export function tripleFormatter(options: FactOptions = {}): (head: string, relat
   return (head, relation, tail) => open + term(head) + between + term(relation) + between + term(tail) + close;
 }
 
-/** Whether TSV with these labels reads back the same, and a spreadsheet that opens it runs no formula. */
+/** Whether TSV with these labels reads back the same. */
 export function suitsTsv(entities: Labels, relations: Labels): boolean {
   // oxlint-disable-next-line no-control-regex
-  const awkward = /[\0-\x1f]|^=|^[-+@].*([a-z]\(|\|)|^BZh\d/is;
+  const awkward = /[\0-\x1f]|^BZh\d/;
   let roleNames = 0;
   for (const label of entities) {
     if (awkward.test(label)) return false;
@@ -116,7 +117,7 @@ export function factEncoder(
 
 /** The display names as CSV with a header, which `names` reads. */
 export function* encodeNames(tables: readonly Labels[]): Generator<Uint8Array> {
-  const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
+  const quote = (text: string) => `"${guardCell(text).replaceAll('"', '""')}"`;
   let text = "label,name\n";
   for (const labels of tables) {
     for (let id = 0; labels.named && id < labels.size; id++) {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -132,6 +132,20 @@ test("labels that are no IRIs stay apart in N-Triples, and TSV refuses a tab", a
   await writeGraph(graph, join(root, "odd.nt"));
   expect((await readGraph(join(root, "odd.nt"))).facts).toEqual(graph.facts);
   await expect(writeGraph(graph, join(root, "odd.tsv"))).rejects.toThrow("TSV cannot hold");
+});
+
+test("no cell that is written as TSV or CSV is a formula, and each reads back as its label", async () => {
+  const labels = ["=1+1", "'=1+1", "''=1+1", "' =x", '"=x"', "+a", "-2+3", "@SUM(A1)", "-5", "'-5", "'tis", "a=b"];
+  const graph = await readGraph(complete(labels, "=r"));
+  graph.entities.setName(0, "=name");
+  const folder = join(newFolder(), "splits");
+  const paths = await writeSplits(graph, folder);
+  const cells = paths.flatMap((path) => readFileSync(path, "utf8").split(/[\t\n,]/));
+  expect(paths).toEqual([join(folder, "train.tsv"), join(folder, "names.csv")]);
+  expect(new Set(cells.filter((cell) => /^["\s]*[-+=@]/.test(cell)))).toEqual(new Set(["-5"]));
+  const back = await readGraph(folder);
+  expect(triplesOf(back)).toEqual(triplesOf(graph));
+  expect(back.entities.nameOf(0)).toBe("=name");
 });
 
 test("an audit worked out on paper", async () => {
