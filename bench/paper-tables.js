@@ -11,8 +11,10 @@ const USAGE = `node bench/paper-tables.js <data folder> <models folder> [options
   --graphs a,b      wordnet, fb13 (default: both)
   --recipes a,b     paper, fast (default: both)
   --no-emb          leave out the EMB baseline, which takes as many updates again
-  --threads N`;
+  --threads N
+A model that the folder already has, as GRAPH-RECIPE.safetensors, is used as it is.`;
 const PAPER_UPDATES = 1.5e9;
+const PUBLISHED_UPDATES = PAPER_UPDATES.toLocaleString("en");
 /** The fast recipe needs far fewer updates than the paper's. A count below this is taken for a quick trial of both. */
 const TRIAL_UPDATES = 1e7;
 const RANKED_FACTS = 4000;
@@ -25,11 +27,8 @@ const PUBLISHED = {
   "EMB_MT": { train: [[13.6, 20.9, 2.9], [83.9, 82.0, 95.8]], test: [[97.3, 223.0, 317.2], [71.7, 76.7, 14.0]] },
   "EMB_MT+KDE": { train: [[11.8, 19.9, 1.6], [88.1, 85.8, 99.2]], test: [[87.8, 192.5, 314.5], [64.2, 68.3, 17.0]] },
 };
-const COLUMNS = [
-  ["wordnet", "head"],
-  ["wordnet", "tail"],
-  ["fb13", "tail"],
-];
+/** The sides that are ranked, each with its place in the published rows. */
+const SIDES = { wordnet: { head: 0, tail: 1 }, fb13: { tail: 2 } };
 /** The two questions of Table 5 that ask for a tail. */
 // prettier-ignore
 const QUESTIONS = [
@@ -64,13 +63,14 @@ const { values: flags, positionals } = parseArgs({
     "no-emb": { type: "boolean" },
   },
 });
-if (positionals.length !== 2) {
+const graphNames = (flags.graphs ?? "wordnet,fb13").split(",");
+const recipes = (flags.recipes ?? "paper,fast").split(",");
+const areKnown = graphNames.every((name) => name in NEIGHBOURS) && recipes.every((name) => /^(paper|fast)$/.test(name));
+if (positionals.length !== 2 || !areKnown) {
   console.error(USAGE);
   process.exit(2);
 }
 const [dataFolder, modelFolder] = positionals;
-const graphNames = (flags.graphs ?? "wordnet,fb13").split(",");
-const recipes = (flags.recipes ?? "paper,fast").split(",");
 const threads = flags.threads && Number(flags.threads);
 const paperUpdates = Number(flags.updates ?? PAPER_UPDATES);
 const trialUpdates = paperUpdates < TRIAL_UPDATES ? paperUpdates : undefined;
@@ -79,18 +79,32 @@ const updatesOf = { paper: paperUpdates, fast: flags["fast-updates"] ? Number(fl
 /** The model that the folder has under this name, trained first if it is not there. */
 async function modelOf(name, graph, recipe, updates) {
   const output = join(modelFolder, `${name}.safetensors`);
-  if (existsSync(output)) return loadModel(output, { threads });
-  console.error(`Training ${output}`);
-  return train(graph, { recipe, updates, threads, output });
+  if (!existsSync(output)) {
+    console.error(`Training ${output}`);
+    return train(graph, { recipe, updates, threads, output, settings: { stopEarly: false } });
+  }
+  const model = await loadModel(output, { threads });
+  const { settings, facts } = model;
+  if (settings.model === "se" && settings.recipe === recipe && facts.length === graph.facts.length) return model;
+  console.error(`${output} is not the model se, trained by the ${recipe} recipe on this graph. Move it away.`);
+  return process.exit(1);
+}
+
+/** The updates that these models had in all. One that was free to stop early does not record whether it did. */
+function updatesIn(models) {
+  const ran = ({ settings: { schedule, updates } }) => schedule?.stoppedAt ?? schedule?.ends.at(-1) ?? updates;
+  const total = models.reduce((sum, model) => sum + ran(model), 0).toLocaleString("en");
+  return models.some(({ settings }) => settings.stopEarly) ? `up to ${total}` : total;
 }
 
 /** EMB shares nothing between relations, so it is one model for each, with the relation's share of the updates. */
 async function separateModels(name, graph, model) {
-  const { recipe, updates } = model.settings;
+  const { recipe } = model.settings;
+  const updates = updatesOf[recipe] ?? model.settings.updates;
   const models = [];
   for (const relation of graph.relations) {
     const own = await readGraph(graph, { keepRelations: [relation] });
-    const share = Math.ceil((updates * own.facts.length) / graph.facts.length);
+    const share = Math.max(1, Math.round((updates * own.facts.length) / graph.facts.length));
     models.push(await modelOf(`${name}-emb-${relation}`, own, recipe, share));
   }
   return models;
@@ -115,7 +129,7 @@ async function measure(name, graph, recipe) {
   const figures = {};
   for (const [method, scorer] of Object.entries(scorers)) {
     console.error(`Ranking ${name}, ${recipe}, by ${method}`);
-    figures[method] = {};
+    figures[method] = { updates: scorer === "counts" ? undefined : updatesIn(method === "EMB" ? scorer : [model]) };
     for (const [split, facts] of Object.entries(splits))
       figures[method][split] = await evaluate(model, facts, { raw: true, scorer, side });
   }
@@ -127,36 +141,47 @@ function printTable(title, header, rows) {
   console.log([`## ${title}`, "", line(header), line(header.map(() => "---")), ...rows.map(line), ""].join("\n"));
 }
 
-const sources = ["published", ...recipes];
-const columns = COLUMNS.map(([name, side], at) => ({ name, side, at })).filter(({ name }) => graphNames.includes(name));
 const results = {};
 
 function printRanks(title, table, read) {
-  const rows = Object.entries(PUBLISHED).flatMap(([method, splits]) =>
-    Object.entries(splits).map(([split, published]) => {
-      const cells = columns.flatMap(({ name, side, at }) => {
-        const ours = recipes.map((recipe) => results[name][recipe].figures[method]?.[split][side]);
-        return [published[table][at], ...ours.map((figures) => figures && read(figures))];
-      });
-      return [method, split, ...cells.map((cell) => cell?.toFixed(1) ?? "–")];
-    }),
-  );
-  printTable(
-    title,
-    ["method", "facts", ...columns.flatMap(({ name, side }) => sources.map((source) => `${name} ${side}: ${source}`))],
-    rows,
-  );
+  for (const name of graphNames) {
+    const columns = ["train", "test"].flatMap((split) => Object.keys(SIDES[name]).map((side) => [split, side]));
+    const row = (start, cellOf) => [...start, ...columns.map((column) => cellOf(...column).toFixed(1))];
+    const rows = Object.entries(PUBLISHED).flatMap(([method, published]) => {
+      // Counts learns nothing, so one recipe's row is every recipe's.
+      const isCounts = method === "Counts";
+      const ours = recipes.filter((recipe, at) => results[name][recipe].figures[method] && !(isCounts && at > 0));
+      if (ours.length === 0) return [];
+      return [
+        row(
+          [method, "published", isCounts ? "–" : PUBLISHED_UPDATES],
+          (split, side) => published[split][table][SIDES[name][side]],
+        ),
+        ...ours.map((recipe) => {
+          const figures = results[name][recipe].figures[method];
+          return row(["", isCounts ? "kbvec" : recipe, figures.updates ?? "–"], (split, side) =>
+            read(figures[split][side]),
+          );
+        }),
+      ];
+    });
+    printTable(
+      `${title}, ${name}`,
+      ["method", "source", "updates", ...columns.map((column) => column.join(" "))],
+      rows,
+    );
+  }
 }
 
 /** A row for the published list and one for each recipe's. */
 async function listRows(title, name, published, ask) {
-  const rows = [[title, "published", published.replaceAll(" ", ", ")]];
+  const rows = [[title, "published", PUBLISHED_UPDATES, published.replaceAll(" ", ", ")]];
   for (const recipe of recipes) {
     const labels = await ask(results[name][recipe].model).then(
       (answers) => answers.map(({ label }) => label).join(", "),
       (error) => (error.name === "UnknownLabelError" ? `(the graph lacks ${error.label})` : Promise.reject(error)),
     );
-    rows.push(["", recipe, labels]);
+    rows.push(["", recipe, updatesIn([results[name][recipe].model]), labels]);
   }
   return rows;
 }
@@ -188,7 +213,7 @@ printTable(
         const ranks = [filtered.head, filtered.tail]
           .filter(({ queries }) => queries)
           .map(({ meanRank }) => meanRank.toFixed(2));
-        const { dim, updates } = model.settings;
+        const { dim } = model.settings;
         const { variance } = await model.calibrated();
         return [
           name,
@@ -196,7 +221,7 @@ printTable(
           model.entities.size,
           model.facts.length / 3,
           dim,
-          updates,
+          updatesIn([model]),
           variance.toPrecision(2),
           ranks.join(", "),
         ];
@@ -218,5 +243,5 @@ for (const name of graphNames) {
     neighbours.push(...(await listRows(label, name, published, (model) => model.neighbors(label, { top: 5 }))));
   }
 }
-printTable("Table 5: new answers, by density", ["question", "source", "answers"], answers);
-printTable("Table 6: nearest entities, by L1 distance", ["entity", "source", "neighbours"], neighbours);
+printTable("Table 5: new answers, by density", ["question", "source", "updates", "answers"], answers);
+printTable("Table 6: nearest entities, by L1 distance", ["entity", "source", "updates", "neighbours"], neighbours);
