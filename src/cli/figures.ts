@@ -40,8 +40,9 @@ export function printTriples(triples: readonly (ScoredTriple & { merit?: number 
   );
 }
 
-/** Says so where a model's probabilities rest on no held-out facts. */
-export async function noteCalibration(model: Model): Promise<void> {
+/** Tells a reader of a table what its probabilities mean, and everyone where they rest on no held-out facts. */
+export async function noteCalibration(model: Model, { json }: { json?: boolean }): Promise<void> {
+  if (!json) notice("Probabilities hold where half of the triples are true, and half have a random head or tail.");
   if ((await model.calibrated()).basis === "held-out") return;
   notice("The graph was too small to hold facts out, so these probabilities were fitted on learnt ones and are rough.");
 }

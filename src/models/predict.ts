@@ -170,6 +170,8 @@ export async function predictAll(
 ): Promise<Prediction[][]> {
   checkInteger("top", options.top, 1);
   checkPositive("variance", options.variance);
+  if (options.variance !== undefined && !options.density && !options.explain)
+    throw new OptionError("variance belongs to the density. Give it with density or explain.");
   if (typeof options.explain === "number") checkInteger("explain", options.explain, 1);
   const queries = questions.map((question) => {
     try {

@@ -1,23 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { register as registerAudit } from "../../src/cli/commands/audit.js";
-import { register as registerSplit } from "../../src/cli/commands/split.js";
-
-async function run(...args) {
-  const program = new Command().exitOverride();
-  registerAudit(program);
-  registerSplit(program);
-  const streams = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true));
-  try {
-    await program.parseAsync(args, { from: "user" });
-    return streams.map(({ mock }) => mock.calls.join(""));
-  } finally {
-    vi.restoreAllMocks();
-  }
-}
+import { expect, onTestFinished, test } from "vitest";
+import { run } from "./run-command.js";
 
 test("split says what it skipped, and audit agrees with it about the folder", async () => {
   const root = mkdtempSync(join(tmpdir(), "kbvec-"));

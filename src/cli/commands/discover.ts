@@ -22,7 +22,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (found.length === 0) notice("No such triple was found.");
   if (flags.format)
     return void process.stdout.write(found.map(({ head, relation, tail }) => lineOf(head, relation, tail)).join(""));
-  await noteCalibration(model);
+  await noteCalibration(model, flags);
   if (flags.json) printJsonRows(found);
   else printTriples(found);
 }

@@ -31,11 +31,14 @@ const tableRow = ({ reasons, ...prediction }: Prediction) => ({
 });
 
 async function printNotices(model: Model, predictions: Prediction[], flags: Flags): Promise<void> {
-  if (!flags.density) await noteCalibration(model);
+  if (!flags.density) await noteCalibration(model, flags);
   if (flags.novel && model.facts.length === 0) notice("This is a lean model: it holds no facts for --novel to hide.");
-  const unsupported = predictions.filter(({ supported }) => supported === false).length;
+  const unsupported = predictions.filter(
+    ({ supported, reasons }) => supported === false || reasons?.length === 0,
+  ).length;
   if (unsupported > 0) {
-    notice(`No known fact supports ${grouped(unsupported)} of these answers, so they are in the model's own order.`);
+    const effect = flags.density ? "are in the model's own order" : "come with no reasons";
+    notice(`No known fact supports ${grouped(unsupported)} of these answers, so they ${effect}.`);
   }
 }
 
@@ -86,9 +89,9 @@ export function register(program: Command): void {
     .command("predict")
     .description("given two of a head, a relation and a tail, find the third")
     .argument("<model>")
-    .option("--head <label>")
-    .option("--relation <label>")
-    .option("--tail <label>")
+    .option("--head <label>", "the entity that the fact starts from")
+    .option("--relation <label>", "what links the two")
+    .option("--tail <label>", "the entity that it leads to")
     .addOption(
       new Option("--queries <file>", "many questions: triples with one cell empty or ?").conflicts([
         "head",

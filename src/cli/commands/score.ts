@@ -12,7 +12,7 @@ async function run(path: string, source: string, flags: CommonFlags & InputFlags
   const skipped = rows.triples.length / 3 - scored.length;
   if (skipped > 0)
     notice(`${printable(rows.name)}: skipped ${grouped(skipped)} of the triples, for a label that the model lacks.`);
-  await noteCalibration(model);
+  await noteCalibration(model, flags);
   if (flags.json) printJsonRows(scored);
   else printTriples(scored);
 }
