@@ -18,7 +18,7 @@ export function serveTasks(tasks: readonly AnyTask[]): (request: Request) => Pro
       if (seat) thread = new Thread(await Machine.attach(seat.module, seat.memory), seat.index, seat.count);
       const found = tasks.find(({ name }) => name === task);
       if (!found) throw new Error(`no task is named ${task}`);
-      return { result: found.run(thread, argument as never) };
+      return { result: await found.run(thread, argument as never) };
     } catch (error) {
       return { error };
     }

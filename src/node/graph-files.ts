@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { InputError } from "../core/errors.js";
-import type { Target } from "../core/io.js";
+import type { Chunks, Target } from "../core/io.js";
 import { encodeNames, factEncoder, factFormatOf, suitsTsv, type FactOptions } from "../formats/write-graph.js";
 import { allFacts } from "../graph/fact-set.js";
 import type { Graph } from "../graph/graph.js";
@@ -12,9 +12,14 @@ import { explainFailure, files, temporaryName } from "./files.js";
 export async function writeGraph(graph: Graph, target: Target, options: FactOptions = {}): Promise<void> {
   const name = typeof target === "string" ? target : "";
   const format = options.format ?? factFormatOf(name);
-  const chunks = factEncoder(graph.entities, graph.relations, { ...options, format })(allFacts(graph));
+  await writeCompressing(target, factEncoder(graph.entities, graph.relations, { ...options, format })(allFacts(graph)));
+}
+
+/** Writes the chunks, through gzip if the target is a path that ends in `.gz`. */
+export async function writeCompressing(target: Target, chunks: Chunks): Promise<void> {
+  const isGzip = typeof target === "string" && /\.gz$/i.test(target);
   // A failure anywhere in the pipeline reaches whoever reads its end.
-  await files.write(target, /\.gz$/i.test(name) ? pipeline(Readable.from(chunks), createGzip(), () => {}) : chunks);
+  await files.write(target, isGzip ? pipeline(Readable.from(chunks), createGzip(), () => {}) : chunks);
 }
 
 /** Makes a hidden folder beside `folder`, which must be new or empty, to be renamed to it. */

@@ -3,6 +3,7 @@ export type { Source, Target } from "../core/io.js";
 export type { Progress, RunOptions } from "../core/options.js";
 export * from "./api/answers.js";
 export * from "./api/describe.js";
+export * from "./api/extraction.js";
 export * from "./api/graphs.js";
 export * from "./api/kernels.js";
 export * from "./api/models.js";

@@ -9,6 +9,7 @@ import * as demo from "./demo.js";
 import * as discover from "./discover.js";
 import * as evaluate from "./evaluate.js";
 import * as exporting from "./export.js";
+import * as extract from "./extract.js";
 import * as info from "./info.js";
 import * as neighbors from "./neighbors.js";
 import * as predict from "./predict.js";
@@ -35,6 +36,7 @@ const COMMANDS = [
   exporting,
   accumulate,
   assess,
+  extract,
   bench,
 ];
 

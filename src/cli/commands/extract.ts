@@ -1,0 +1,54 @@
+import { type Command, Option } from "commander";
+import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
+import { extract, type ExtractOptions, type ExtractReport, writeExtracted } from "../../node/api/extraction.js";
+import { addCommonOptions, type CommonFlags, number } from "../flags.js";
+import { grouped, notice, print, printable, printJson } from "../output.js";
+import { checkOutput } from "../overwrite.js";
+
+interface Flags extends CommonFlags, Pick<ExtractOptions, "verbs" | "encoding" | "skipBadLines"> {
+  output: string;
+  corpusFormat?: CorpusFormat;
+}
+
+function printNotices({ facts, rareFacts, skippedFiles, skippedLines, skippedExamples }: ExtractReport): void {
+  if (skippedFiles.length > 0) {
+    notice(printable(`Passed over, as not named like a corpus: ${skippedFiles.slice(0, 3).join(", ")}.`));
+  }
+  if (rareFacts > 0) notice(`Facts of rarer verbs left out: ${grouped(rareFacts)}. --verbs all keeps them.`);
+  if (facts === 0) notice("No clause has a noun for its subject and one for its object. The text must be English.");
+  if (skippedLines > 0) notice(`Bad lines skipped: ${grouped(skippedLines)}.`);
+  for (const example of skippedExamples) notice(`  ${printable(example)}`);
+}
+
+async function run(corpus: string[], flags: Flags): Promise<void> {
+  const { withProgress } = await import("../progress.js");
+  const { output, verbs, threads, encoding, skipBadLines, corpusFormat: format } = flags;
+  await checkOutput(output, corpus);
+  const start = performance.now();
+  let report!: ExtractReport;
+  const options = { verbs, threads, encoding, skipBadLines, format, onReport: (r: ExtractReport) => (report = r) };
+  await withProgress((bar) =>
+    writeExtracted(extract(corpus, { ...options, onProgress: (progress) => bar.show(progress) }), output),
+  );
+  printNotices(report);
+  if (output === "-") return;
+  const seconds = (performance.now() - start) / 1000;
+  if (flags.json) return printJson({ ...report, seconds, output });
+  const counts = `facts ${grouped(report.facts)}, verbs ${grouped(report.verbs)}`;
+  print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${counts}.`);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("extract")
+    .description("find subject-verb-object facts in English text")
+    .argument("<corpus...>", "plain text, JSON lines, MediaWiki dumps, folders of those, or -")
+    .requiredOption("-o, --output <file>", "a .tsv, .jsonl or .nt file, with or without .gz, or -")
+    .option("--verbs <n|all>", "keep the commonest verbs (default: 100)", (text) =>
+      text === "all" ? text : number(text),
+    )
+    .addOption(new Option("--corpus-format <format>", "if the corpus's start does not say").choices(CORPUS_FORMATS))
+    .option("--encoding <name>", "the text's encoding (default: utf-8, or what a byte-order mark says)")
+    .option("--skip-bad-lines", "go on past lines that cannot be read, and count them");
+  addCommonOptions(command, "kbvec extract articles.jsonl -o facts.tsv").action(run);
+}

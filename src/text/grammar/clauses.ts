@@ -1,0 +1,215 @@
+// The subject, verb and direct object of each clause, by rules over a row of phrases.
+import { type NounPhrase, type Phrase, toPhrases, type VerbGroup } from "./phrases.js";
+import type { Word } from "./tagger.js";
+
+export type Clause = [subject: string, verb: string, object: string];
+
+/** A longer run of words is a list or a table, and the rules would take quadratic time on it. */
+const MOST_WORDS = 250;
+const MOST_CONJUNCTS = 16;
+
+const oneOf = (words: string) => new Set(words.split(/\s+/));
+/** A noun after one of these is no direct object. */
+const INTRANSITIVE = oneOf("become remain seem go come die arrive happen stay look live appear last occur exist");
+/** A noun after one of these is most often the subject of a clause of its own. */
+const REPORTING = oneOf("say think believe hope suggest claim argue know insist feel guess");
+const DITRANSITIVE = oneOf("give send offer tell show grant award pay bring teach owe lend sell hand cost deny earn");
+/** Any other lone noun after "tell" is the hearer. */
+const TOLD = oneOf("story stories tale tales truth lie lies joke jokes difference");
+/** Adverbs that may open an object: "lost only two games". */
+const GRADING = oneOf("only just even yet also nearly almost approximately roughly quite");
+const NOMINATIVE = oneOf("i we he she they");
+const PARTICLES = oneOf("up out down off away back");
+/** Prepositions that also open clauses. */
+const OPENERS = oneOf("after before since until as");
+/** After a noun and with no auxiliary, these describe it: "a town called Bath". */
+const NAMING = oneOf("called named titled entitled dubbed termed known based");
+/** A clause after one of these says when, how or that something happened, and does not act on it. */
+const CIRCUMSTANCE = oneOf("time day year moment way reason place fact idea belief evidence claim news sign extent");
+const RECIPIENT = /^(me|us|him|them|.*sel(f|ves))$/;
+/** Verbs whose past has no ending, and plurals that have none. */
+const UNCHANGING = oneOf("put set cut hit let beat cost hurt read spread shut split cast quit have do");
+const PLURAL = oneOf(`people men women children police staff cattle fish sheep deer mice geese teeth feet data media
+  bacteria fungi algae larvae clergy personnel crew team family government band cavalry infantry`);
+
+class Parse {
+  /** The subjects of each finite verb so far, by its place. */
+  readonly #subjects = new Map<number, NounPhrase[]>();
+  /** The places of the nouns that are objects. */
+  readonly #objects = new Set<number>();
+
+  constructor(private readonly phrases: Phrase[]) {}
+
+  *clauses(pronouns: boolean): Generator<Clause> {
+    const labelsOf = (nouns: NounPhrase[]) =>
+      nouns.flatMap(
+        ({ label, isPronoun, word }) => label ?? (pronouns && isPronoun && /^\p{L}+$/u.test(word) ? word : []),
+      );
+    let isDenied = false;
+    for (const [at, verb] of this.phrases.entries()) {
+      if (verb.kind !== "verb") continue;
+      const objects = this.#objectsOf(at, verb);
+      const isIntroduced = verb.form === "bare" && this.#is(at - 1, "noun") && this.phrases[at - 2]?.word === "for";
+      if (verb.form !== "finite" && !(isIntroduced && !this.#is(at - 3, "verb"))) continue;
+      const subjects = isIntroduced ? [this.#noun(at - 1)] : this.#subjectsOf(at, verb);
+      if (!isIntroduced) this.#subjects.set(at, subjects);
+      if (!isIntroduced && this.#disagrees(at, verb, subjects)) continue;
+      // "Cats do not eat fish or drink tea" denies both.
+      const before = this.phrases[at - 1];
+      isDenied = verb.isNegated || (isDenied && before?.kind === "and" && before.word !== "but");
+      if (isDenied || before?.word === "nor" || [...subjects, ...objects].some((noun) => noun.isNegated)) continue;
+      for (const subject of labelsOf(subjects))
+        for (const object of labelsOf(objects)) yield [subject, verb.lemma, object];
+    }
+  }
+
+  /** A singular noun before a verb with no ending is half of a compound, as in "tap water". */
+  #disagrees(at: number, { word, lemma, hasAuxiliary }: VerbGroup, subjects: NounPhrase[]): boolean {
+    if (word !== lemma || hasAuxiliary || UNCHANGING.has(word) || subjects.length !== 1) return false;
+    const [subject] = subjects;
+    const isPlural = subject.isPronoun || subject.word.endsWith("s") || PLURAL.has(subject.word);
+    return !isPlural && this.phrases[at - 1] === subject;
+  }
+
+  #is(at: number, kind: Phrase["kind"]): boolean {
+    return this.phrases[at]?.kind === kind;
+  }
+
+  #noun(at: number): NounPhrase {
+    return this.phrases[at] as NounPhrase;
+  }
+
+  /** Whether the phrase is a verb that needs a subject, and not a participle that describes the noun before it. */
+  #isPredicate(at: number): boolean {
+    const verb = this.phrases[at];
+    if (verb?.kind !== "verb" || verb.form !== "finite") return false;
+    if (verb.hasAuxiliary || verb.word === verb.lemma || verb.word.endsWith("s")) return true;
+    return !NAMING.has(verb.word) && !this.#is(at + 1, "preposition");
+  }
+
+  #objectsOf(place: number, verb: VerbGroup): NounPhrase[] {
+    if (!verb.isActive || INTRANSITIVE.has(verb.lemma) || (NAMING.has(verb.word) && !verb.hasAuxiliary)) return [];
+    let at = place + (PARTICLES.has(this.phrases[place + 1]?.word) ? 2 : 1);
+    if (GRADING.has(this.phrases[at]?.word)) at++;
+    if (!this.#is(at, "noun")) return this.#frontedObject(place, verb, at);
+    if (
+      (DITRANSITIVE.has(verb.lemma) || RECIPIENT.test(this.#noun(at).word)) &&
+      this.#is(at + 1, "noun") &&
+      !this.#noun(at + 1).isTime
+    )
+      at++;
+    else if (verb.lemma === "tell" && !TOLD.has(this.#noun(at).word)) return [];
+    if (this.#noun(at).isTime) return [];
+    if (REPORTING.has(verb.lemma) && this.phrases.some((_, later) => later > at && this.#isPredicate(later))) return [];
+    if (this.#isPredicate(at + 1) && !this.#is(place - 1, "relative")) return [];
+
+    // "A, B and C" is a list only once its "and" has come.
+    const places = [at];
+    for (let next = at + 1, listed: number[] = []; listed.length < MOST_CONJUNCTS; next += 2) {
+      // In "a dish of rice and a cup", the determiner shows that the cup is not something that the dish is of.
+      const from = next;
+      while (this.phrases[next]?.word === "of" && this.#is(next + 1, "noun")) next += 2;
+      const isUnclear = next > from && listed.length === 0;
+      if (this.#is(next, "comma") && this.#is(next + 1, "and") && listed.length > 0) next++;
+      if (isUnclear && !this.#noun(next + 1)?.hasDeterminer) break;
+      const isLast = this.#is(next, "and") && this.phrases[next].word !== "but";
+      if (!(isLast || this.#is(next, "comma")) || !this.#is(next + 1, "noun") || this.#isPredicate(next + 2)) break;
+      listed.push(next + 1);
+      if (!isLast) continue;
+      places.push(...listed);
+      break;
+    }
+    for (const each of places) this.#objects.add(each);
+    return places.map((each) => this.#noun(each));
+  }
+
+  /** The object of a relative clause, as in "the house (that) Jack built". `next` is the place after the verb. */
+  #frontedObject(place: number, verb: VerbGroup, next: number): NounPhrase[] {
+    const isIntroduced = this.#is(place - 2, "relative");
+    const at = place - (isIntroduced ? 3 : 2);
+    if (!this.#is(place - 1, "noun") || !this.#is(at, "noun") || REPORTING.has(verb.lemma)) return [];
+    const after = this.phrases[next];
+    const takesClause = after?.kind === "subordinator" || (after?.kind === "verb" && after.form !== "finite");
+    const isStranded = after?.kind === "preposition" && !this.#is(next + 1, "noun");
+    // "In the end the city fell" has no relative clause.
+    const isSetting = this.#is(at - 1, "preposition") && !this.#hasVerbSinceBreak(at - 1);
+    const noun = this.#noun(at);
+    const isAntecedent = (isIntroduced || noun.hasDeterminer) && !noun.isTime && !CIRCUMSTANCE.has(noun.word);
+    return isAntecedent && !takesClause && !isStranded && !isSetting ? [noun] : [];
+  }
+
+  #subjectsOf(place: number, verb: VerbGroup): NounPhrase[] {
+    let at = place - 1;
+    while (this.#is(at, "adverb")) at--;
+    if (this.#is(at, "and")) return this.#sharedSubjects(verb);
+    if (this.#is(at, "relative")) {
+      at -= this.#is(at - 1, "comma") ? 2 : 1;
+      // In "the roof of the house that leaks", either noun may be meant.
+      const isUnclear = this.phrases[at - 1]?.word === "of";
+      return this.#is(at, "noun") && !isUnclear && !this.#noun(at).isTime ? [this.#noun(at)] : [];
+    }
+    if (this.#is(at, "comma")) at = this.#beforeAside(at);
+    else if (this.#noun(at)?.isTime && this.#is(at - 1, "noun")) at--;
+    if (!this.#is(at, "noun")) return [];
+
+    // In "the roof of the house", the first noun is the head.
+    const subjects: NounPhrase[] = [];
+    while (subjects.length < MOST_CONJUNCTS) {
+      const { word } = this.phrases[at - 1] ?? {};
+      if (NOMINATIVE.has(this.#noun(at).word)) return [this.#noun(at)];
+      if (this.#is(at - 1, "preposition") && !OPENERS.has(word)) {
+        if (!this.#is(at - 2, "noun") || this.#noun(at - 2).isTime) return [];
+        subjects.length = 0;
+      } else {
+        if (this.#objects.has(at)) return [];
+        subjects.unshift(this.#noun(at));
+        const isJoined = this.#is(at - 1, "and") && word !== "but" && this.#is(at - 2, "noun");
+        if (!isJoined || this.#hasVerbSinceBreak(at - 2)) break;
+      }
+      at -= 2;
+    }
+    return subjects;
+  }
+
+  /** Whether a verb comes between the phrase and the clause's start. */
+  #hasVerbSinceBreak(at: number): boolean {
+    while (at >= 0 && !this.#is(at, "verb") && !this.#is(at, "comma") && !this.#is(at, "subordinator")) at--;
+    return this.#is(at, "verb");
+  }
+
+  /** The place of the noun before an aside, as in "Curie, a physicist, found", or −1. */
+  #beforeAside(comma: number): number {
+    const opening = this.phrases.findLastIndex(({ kind }, at) => at < comma && kind === "comma");
+    return this.#is(opening - 1, "noun") && !this.#hasVerbSinceBreak(opening - 1) ? opening - 1 : -1;
+  }
+
+  /** A verb after "and" shares the subject of the latest one that it agrees with. */
+  #sharedSubjects(verb: VerbGroup): NounPhrase[] {
+    const tense = ({ word, lemma }: VerbGroup) => (word === lemma ? "plain" : word.endsWith("s") ? "present" : "past");
+    const found = [...this.#subjects].findLast(([at, subjects]) => {
+      const earlier = this.phrases[at] as VerbGroup;
+      const agrees =
+        verb.hasAuxiliary || tense(earlier) === tense(verb) || (earlier.lemma === "be" && tense(verb) !== "plain");
+      return subjects.length > 0 && agrees && !this.#is(at - 1, "relative");
+    });
+    return found?.[1] ?? [];
+  }
+}
+
+/** The words outside all brackets, and those in each pair. */
+function splitAsides(words: Word[]): Word[][] {
+  const parts: Word[][] = [[]];
+  const open = [parts[0]];
+  for (const word of words) {
+    if (word.text === "(" || word.text === "[") open.push(parts[parts.push([]) - 1]);
+    else if (word.text !== ")" && word.text !== "]") open.at(-1)!.push(word);
+    else if (open.length > 1) open.pop();
+  }
+  return parts;
+}
+
+/** A question or a negated clause yields nothing. Nor does a pronoun, unless `pronouns` is set. */
+export function findClauses(words: Word[], pronouns = false): Clause[] {
+  if (words.length > MOST_WORDS || words.slice(-2).some(({ text }) => text.includes("?"))) return [];
+  return splitAsides(words).flatMap((part) => [...new Parse(toPhrases(part)).clauses(pronouns)]);
+}

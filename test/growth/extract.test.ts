@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { extract, readGraph, writeExtracted } from "../../src/node/index.js";
+import { collect, temporary } from "./fixtures.js";
+
+const factsOf = async (text) =>
+  (await collect(extract({ text }, { threads: 1 }))).map(({ head, relation, tail }) => `${head} ${relation} ${tail}`);
+
+test.each([
+  ["The angry people quickly built three small houses.", ["people build houses"]],
+  [
+    "Marie Curie, a physicist, discovered radium and polonium.",
+    ["Marie_Curie discover radium", "Marie_Curie discover polonium"],
+  ],
+  ["The army crossed the river and destroyed the bridge.", ["army cross river", "army destroy bridge"]],
+  ["The owner of the farm has sold a horse.", ["owner sell horse"]],
+  ["The king gave the knight a sword.", ["king give sword"]],
+  ["We saw the house that the farmer built.", ["farmer build house"]],
+  ["Farmers in the valley, who had come from the north long before, grow\nwheat.", ["farmers grow wheat"]],
+])("%s", async (text, facts) => expect(await factsOf(text)).toEqual(facts));
+
+test.each([
+  "The people did not build houses.",
+  "Cats never eat grass.",
+  "No team won the prize.",
+  "Cats don't eat grass or drink tea.",
+  "They built houses.",
+  "The house was built by people.",
+  "Paris is a city.",
+  "Did the team win the prize?",
+  "x".repeat(200_000),
+])("no fact in case %#", async (text) => expect(await factsOf(text)).toEqual([]));
+
+test("the commonest verbs stay, and the rest are counted", async () => {
+  const text = "People build houses. The storm destroyed the bridge. Birds build nests.";
+  let report;
+  const facts = await collect(
+    extract({ title: "Notes", text }, { verbs: 1, threads: 1, onReport: (r) => (report = r) }),
+  );
+  expect(facts).toEqual([
+    { head: "people", relation: "build", tail: "houses", sentence: "People build houses.", title: "Notes" },
+    { head: "birds", relation: "build", tail: "nests", sentence: "Birds build nests.", title: "Notes" },
+  ]);
+  expect(report).toMatchObject({ documents: 1, facts: 2, verbs: 1, rareFacts: 1 });
+});
+
+test("workers give what one thread does, in the same order", async () => {
+  const documents = ["Birds build nests.", "People build houses.", "The storm destroyed the bridge."].map((text) => ({
+    text: text + " ".repeat(2 ** 20),
+  }));
+  const [one, two] = await Promise.all([1, 2].map((threads) => collect(extract(documents, { threads }))));
+  expect(one.map(({ head }) => head)).toEqual(["birds", "people", "storm"]);
+  expect(two).toEqual(one);
+});
+
+test.each(["tsv", "tsv.gz", "jsonl", "nt"])("a .%s file reads back as a graph", async (ending) => {
+  const path = temporary(`facts.${ending}`);
+  const text = '"The king, it seems, is rich"; the king owns a castle.\n\n= People build houses.';
+  await writeExtracted(extract({ title: "=1+1", text }, { threads: 1 }), path);
+  const graph = await readGraph(path);
+  expect([...graph.entities].map((label) => label.replace("urn:kbvec:", ""))).toEqual([
+    "king",
+    "castle",
+    "people",
+    "houses",
+  ]);
+  if (ending === "tsv") expect(readFileSync(path, "utf8")).toContain("\t'= People build houses.\t'=1+1\n");
+});
+
+test("bad input is refused", async () => {
+  await expect(factsOf(" \n")).rejects.toThrow("holds no text");
+  await expect(collect(extract({ text: "a" }, { verbs: 0 }))).rejects.toThrow("verbs must be");
+  await expect(collect(extract({ text: "a" }, { threads: 1, signal: AbortSignal.abort() }))).rejects.toThrow("abort");
+});
