@@ -9,16 +9,20 @@ import type { Model } from "../models/model.js";
 import { idsOf, isKnownRow } from "../models/score.js";
 import type { ScanOptions } from "../models/scorer.js";
 import { logSumExp } from "../models/support.js";
+import { fitMix, type Signals } from "./mix.js";
 import { fitThresholds } from "./thresholds.js";
 
-/** The calibrated log-odds, or the log-softmax of the score among the best tails, the best heads, or both. */
-export const MEASURES = ["log-odds", "tail", "head", "both"] as const;
+/**
+ * The calibrated log-odds, or a mix of those, the score, and its log-softmax among the best tails and among the best
+ * heads. A score's level differs from query to query, which only the mix can allow for.
+ */
+export const MEASURES = ["mix", "log-odds"] as const;
 export type Measure = (typeof MEASURES)[number];
 
 export interface ClassifyOptions extends ScanOptions {
   /** True and false triples, which set the thresholds. */
   valid: Rows;
-  /** What the thresholds apply to. The default is whichever classifies the validation triples best. */
+  /** What the thresholds apply to. The default is the mix, whose weights are fitted for each relation on `valid`. */
   measure?: Measure;
 }
 
@@ -79,20 +83,13 @@ async function logSoftmax(model: Model, triples: Facts, side: Side, options: Sca
   return masses.map((_, row) => sharpness * scores[row] - masses[firsts[row]]);
 }
 
-/** Gives a function that measures the triples, and scans each side at most once. */
-function measurer(model: Model, triples: Facts, options: ScanOptions) {
-  const sides: Float64Array[] = [];
-  const sideOf = async (side: Side) => (sides[side] ??= await logSoftmax(model, triples, side, options));
-  return async (measure: Measure): Promise<Float64Array> => {
-    if (measure === "tail" || measure === "head") return sideOf(Side[measure]);
-    if (measure === "both") {
-      const [tails, heads] = [await sideOf(Side.tail), await sideOf(Side.head)];
-      return tails.map((value, row) => value + heads[row]);
-    }
-    const calibration = await model.calibrated();
-    const scores = (await model.engine()).scoreTriples(triples);
-    return Float64Array.from(scores, (score, row) => logOddsOf(calibration, triples[3 * row + 1], score));
-  };
+async function signalsOf(model: Model, triples: Facts, measure: Measure, options: ScanOptions): Promise<Signals> {
+  const calibration = await model.calibrated();
+  const scores = (await model.engine()).scoreTriples(triples);
+  const logOdds = Float64Array.from(scores, (score, row) => logOddsOf(calibration, triples[3 * row + 1], score));
+  if (measure === "log-odds") return [logOdds];
+  const tails = await logSoftmax(model, triples, Side.tail, options);
+  return [logOdds, scores, tails, await logSoftmax(model, triples, Side.head, options)];
 }
 
 /** How many of each relation's rows the thresholds get right. */
@@ -105,18 +102,18 @@ function countRight({ byRelation, truth }: ReturnType<typeof knownRows>, values:
 const sum = (counts: number[]) => counts.reduce((a, b) => a + b, 0);
 
 export async function classify(model: Model, labelled: Rows, options: ClassifyOptions): Promise<Classification> {
-  checkChoice("measure", options.measure, MEASURES);
+  const { measure = "mix" } = options;
+  checkChoice("measure", measure, MEASURES);
   const [test, valid] = [knownRows(model, labelled), knownRows(model, options.valid)];
-  const measureValid = measurer(model, valid.triples, options);
-  const fits = [];
-  for (const measure of options.measure ? [options.measure] : MEASURES) {
-    const values = await measureValid(measure);
-    const thresholds = fitThresholds(values, valid.truth, valid.byRelation);
-    fits.push({ measure, thresholds, right: sum(countRight(valid, values, thresholds)) });
-  }
-  const { measure, thresholds, right: validRight } = fits.reduce((best, fit) => (fit.right > best.right ? fit : best));
+  const validSignals = await signalsOf(model, valid.triples, measure, options);
+  const mixes = measure === "mix" && valid.byRelation.map((rows) => fitMix(validSignals, valid.truth, rows));
+  const valuesOf = (triples: Facts, signals: Signals) =>
+    Float64Array.from(signals[0], (logOdds, row) => (mixes ? mixes[triples[3 * row + 1]](signals, row) : logOdds));
+  const validValues = valuesOf(valid.triples, validSignals);
+  const thresholds = fitThresholds(validValues, valid.truth, valid.byRelation);
 
-  const right = countRight(test, await measurer(model, test.triples, options)(measure), thresholds);
+  const values = valuesOf(test.triples, await signalsOf(model, test.triples, measure, options));
+  const right = countRight(test, values, thresholds);
   const relations = test.byRelation.map(({ length: triples }, id) => {
     const name = model.relations.nameOf(id);
     return {
@@ -134,7 +131,7 @@ export async function classify(model: Model, labelled: Rows, options: ClassifyOp
     unknown: test.unknownTruth.length,
     accuracyOnKnown: sum(right) / test.truth.length,
     measure,
-    validAccuracy: validRight / valid.truth.length,
+    validAccuracy: sum(countRight(valid, validValues, thresholds)) / valid.truth.length,
     relations: relations.filter((relation) => relation.triples > 0).sort((a, b) => b.triples - a.triples),
   };
 }

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
+import { fitMix } from "../../src/evaluate/mix.js";
 import { bestThreshold } from "../../src/evaluate/thresholds.js";
 import { indices } from "../../src/graph/queries.js";
 import { fitCurve } from "../../src/models/curve.js";
@@ -180,30 +181,38 @@ describe("classify", () => {
     expect(bestThreshold([1, 2, 2, 2, 6], [0, 0, 0, 1, 1], indices(5))).toBe(4);
   });
 
-  test.each([undefined, "log-odds", "tail", "head", "both"])(
-    "by %s counts the triples with unknown labels",
-    async (measure) => {
-      const strangers = [
-        ["x", "knows", "p1", true],
-        ["x", "knows", "p2", true],
-        ["x", "knows", "p3", false],
-      ];
-      const rows = await labelled(withheld.filter((_, at) => at % 2).slice(0, 100), 2, strangers);
-      const result = await classify(model, rows, {
-        valid: await labelled(
-          withheld.filter((_, at) => at % 2 === 0),
-          3,
-        ),
-        measure,
-      });
-      expect(result).toMatchObject({
-        triples: 203,
-        unknown: 3,
-        accuracy: expect.closeTo((200 * result.accuracyOnKnown + 1) / 203),
-      });
-      expect(result.accuracyOnKnown).toBeGreaterThan(0.9);
-    },
-  );
+  test("a mix recovers the log-odds that made its rows, and rows of one class change nothing", () => {
+    const random = new Random(2);
+    const [odds, other] = [8, 50].map((span) => Array.from({ length: 20_000 }, () => span * (random.fraction() - 0.5)));
+    const actual = (row) => 0.3 * odds[row] - 0.1 * other[row] + 1;
+    const truth = odds.map((_, row) => Number(random.fraction() < 1 / (1 + Math.exp(-actual(row)))));
+    const signals = [odds, other, odds.map(() => 7)];
+    const mix = fitMix(signals, truth, indices(truth.length));
+    for (const row of indices(20)) expect(Math.abs(mix(signals, row) - actual(row))).toBeLessThan(0.15);
+    expect(fitMix(signals, truth, Uint32Array.of(0))(signals, 5)).toBe(odds[5]);
+  });
+
+  test.each(["mix", "log-odds"])("by %s counts the triples with unknown labels", async (measure) => {
+    const strangers = [
+      ["x", "knows", "p1", true],
+      ["x", "knows", "p2", true],
+      ["x", "knows", "p3", false],
+    ];
+    const rows = await labelled(withheld.filter((_, at) => at % 2).slice(0, 100), 2, strangers);
+    const result = await classify(model, rows, {
+      valid: await labelled(
+        withheld.filter((_, at) => at % 2 === 0),
+        3,
+      ),
+      measure,
+    });
+    expect(result).toMatchObject({
+      triples: 203,
+      unknown: 3,
+      accuracy: expect.closeTo((200 * result.accuracyOnKnown + 1) / 203),
+    });
+    expect(result.accuracyOnKnown).toBeGreaterThan(0.9);
+  });
 
   test("refuses a file with one class", async () => {
     const rows = await labelled(withheld, 2);

@@ -47,7 +47,7 @@ export function register(program: Command): void {
     .argument("<model>")
     .argument("<labelled>", "triples with a fourth column of 1 or -1, or a folder of splits")
     .option("--valid <labelled>", "triples that set the thresholds (default: the folder's)")
-    .option("--measure <name>", "log-odds, tail, head or both (default: the best on --valid)")
+    .option("--measure <name>", "mix, or log-odds, which is faster and less accurate (default: mix)")
     .action(run);
   addCommonOptions(addInputOptions(command), "kbvec classify facts.safetensors test.tsv --valid valid.tsv");
 }
