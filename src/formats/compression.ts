@@ -1,9 +1,7 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
-import { abandon, inPieces, peekBytes } from "./chunks.js";
-
-const ZSTD_STEP = 4096;
+import { abandon, peekBytes } from "./chunks.js";
 
 type Bytes = AsyncIterable<Uint8Array>;
 
@@ -24,16 +22,7 @@ async function* unbzip2(chunks: Bytes): Bytes {
 }
 
 async function* unzstd(chunks: Bytes): Bytes {
-  const { Decompress } = await import("fzstd");
-  const blocks: Uint8Array[] = [];
-  const decoder = new Decompress((block) => blocks.push(block));
-  // A few bytes can stand for a block of 128 KiB, so only a little is decoded at a time.
-  for await (const piece of inPieces(chunks, ZSTD_STEP)) {
-    decoder.push(piece);
-    yield* blocks.splice(0);
-  }
-  decoder.push(new Uint8Array(0), true);
-  yield* blocks;
+  yield* (await import("./zstd.js")).unzstd(chunks);
 }
 
 /** Each is told by its first bytes, written in hexadecimal. */

@@ -83,11 +83,28 @@ test.each(Object.entries(COMPRESSED))("%s reads every stream, and refuses every 
   }
 });
 
-test("a flipped bit never changes the text of a bzip2 file unnoticed", async () => {
-  for (let bit = 80; bit < 8 * COMPRESSED.bzip2.length; bit += 5) {
-    const damaged = Buffer.from(COMPRESSED.bzip2);
+test.each([
+  ["gzip", 2],
+  ["bzip2", 10],
+  ["zstd", 4],
+])("a flipped bit never changes the text of a %s file unnoticed", async (name, magicBytes) => {
+  for (let bit = 8 * magicBytes; bit < 8 * COMPRESSED[name].length; bit += name === "zstd" ? 1 : 5) {
+    const damaged = Buffer.from(COMPRESSED[name]);
     damaged[bit >> 3] ^= 1 << (bit & 7);
-    const outcome = await textOf(damaged).catch(({ message }) => message);
-    if (outcome !== SAMPLE) expect(outcome).toMatch(/^f: the bzip2 file (is damaged|ends early)/);
+    const outcome = await collect(readBytes(inputOf(damaged))).then(
+      (chunks) => Buffer.concat(chunks).toString(),
+      ({ message }) => message,
+    );
+    if (outcome !== SAMPLE) expect(outcome).toMatch(new RegExp(`^f: the ${name} file (is damaged|ends early)`));
   }
+});
+
+test("zstd passes over skippable frames, reads an empty one, and refuses anything else after its last", async () => {
+  const [skippable, empty] = ["5e2a4d1803000000616263", "28b52ffd240001000099e9d851"].map((hex) =>
+    Buffer.from(hex, "hex"),
+  );
+  expect(await textOf(Buffer.concat([skippable, COMPRESSED.zstd, empty, skippable]), {}, [3])).toBe(SAMPLE);
+  await expect(textOf(Buffer.concat([COMPRESSED.zstd, Buffer.from("more\n")]))).rejects.toThrow(
+    "something else follows",
+  );
 });
