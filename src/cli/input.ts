@@ -65,6 +65,8 @@ function printNotices({ name, report }: Graph | Rows): void {
   for (const [amount, one, many] of notices) {
     if (amount > 0) notice(`${printable(name)}: ${(amount === 1 ? one : many).replace("#", grouped(amount))}.`);
   }
+  if (report.namesUnused)
+    notice(`${printable(name)}: --names has a name for none of its labels. Give a label, then its name.`);
   for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
 }
 

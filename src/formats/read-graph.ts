@@ -88,6 +88,9 @@ function listSources(source: GraphSource): OneSource[] {
 /** How much better an `rdfs:label` is as a display name: English, then none given, then any language. */
 const languageRank = (language: string) => (/^en(-|$)/.test(language) ? 2 : language === "" ? 1 : 0);
 
+/** What a file of names may call the column that holds them. */
+const NAME_COLUMNS = ["name", "label", "title", "text"];
+
 /** One reading of some sources into shared labels. */
 class GraphReader {
   readonly collector = new Collector();
@@ -98,6 +101,7 @@ class GraphReader {
   readonly #titles: string[] = [];
   #fileCount = 0;
   #literals = 0;
+  #namesUnused = false;
   /** An `rdfs:label` may come before the first fact of its subject, so they all wait here. */
   readonly #named = { subjects: new StringSet(), texts: new StringList(), best: [] as number[], ranks: [] as number[] };
 
@@ -190,10 +194,13 @@ class GraphReader {
   /** Gives labels their display names. The later overrides the earlier: RDF, a folder's files, the option. */
   async applyNames(): Promise<void> {
     const tables = [this.collector.entities, this.collector.relations];
+    let used = 0;
     const setName = (label: string, name: string) => {
       for (const table of tables) {
         const id = table.findIri(label);
-        if (id >= 0) table.setName(id, name);
+        if (id < 0) continue;
+        table.setName(id, name);
+        used++;
       }
     };
     const { subjects, texts, best } = this.#named;
@@ -206,9 +213,12 @@ class GraphReader {
       tables[1].adoptNames(part.graph.relations);
     }
     const { names, encoding, signal } = this.#options;
+    const options = { encoding, signal, badLines: this.#badLines, sparse: true, valueNames: NAME_COLUMNS };
     for (const source of names === undefined ? sources : [...sources, names]) {
-      await readPairs(this.#files, source, setName, { encoding, signal, badLines: this.#badLines, sparse: true });
+      used = 0;
+      await readPairs(this.#files, source, setName, options);
     }
+    this.#namesUnused = names !== undefined && used === 0;
   }
 
   report(counts: Partial<ReadReport> = {}): ReadReport {
@@ -220,6 +230,7 @@ class GraphReader {
       falseRows: 0,
       repeats: 0,
       filtered: 0,
+      ...(this.#namesUnused && { namesUnused: true }),
       ...counts,
     };
   }
@@ -309,8 +320,7 @@ export async function readRows(files: Files, source: GraphSource, options: ReadR
       for (let row = first; row < collector.count; row++) collector.mark(row, false);
     }
   }
-  const report = reader.report();
-  if (collector.count === 0) throw reader.empty(report);
+  if (collector.count === 0) throw reader.empty(reader.report());
   const rows = collector.take();
   await reader.applyNames();
   return {
@@ -318,6 +328,6 @@ export async function readRows(files: Files, source: GraphSource, options: ReadR
     entities: collector.entities,
     relations: collector.relations,
     ...rows,
-    report,
+    report: reader.report(),
   };
 }

@@ -4,7 +4,7 @@ import type { Files, Source } from "../core/io.js";
 import { BadLines } from "./bad-lines.js";
 import type { Columns } from "./columns.js";
 import { readTable } from "./delimited.js";
-import { commonest } from "./dialect.js";
+import { findListLayout, namesColumns } from "./list-columns.js";
 import { readLines, type TextOptions } from "./text.js";
 import { readRoleTable } from "./triple-table.js";
 
@@ -21,55 +21,55 @@ export interface QueryRow {
   line: number;
 }
 
-const COLUMN_NAME =
-  /^(id|iri|uri|mid|entity|label|name|text|class|type|parent|child|subclass|superclass|candidate)s?$/i;
-
-/** Whether a row of a list is its header, such as `id, name` or `entity, class`. */
-const namesColumns = (cells: string[]) =>
-  new Set(cells).size > 1 && cells.slice(0, 2).every((cell) => COLUMN_NAME.test(cell));
-
 async function openLines(files: Files, source: Source, options: ListOptions) {
   const input = await files.open(source, options.signal);
   const badLines = options.badLines ?? new BadLines();
   return { file: input.name, badLines, batches: readLines(input, { ...options, badLines }) };
 }
 
-/** Calls back with the first two cells of each row, such as a label and its name. A header is passed over. */
+export interface PairOptions extends ListOptions {
+  /** Passes over rows that have a label and no value. */
+  sparse?: boolean;
+  /** What a header may call the column of values, where it has several. */
+  valueNames?: readonly string[];
+}
+
+/** Calls back with each row's label and value, such as its name: the first two columns, or those that a header names. */
 export async function readPairs(
   files: Files,
   source: Source,
-  visit: (first: string, second: string, line: number) => void,
-  options: ListOptions & { /** Pass over rows with only a first cell. */ sparse?: boolean } = {},
+  visit: (label: string, value: string, line: number) => void,
+  options: PairOptions = {},
 ): Promise<void> {
   const { file, badLines, batches } = await openLines(files, source, options);
-  await readTable(
-    batches,
-    { file, width: 2, delimiter: options.delimiter, isHeader: namesColumns },
-    badLines,
-    (sample) => {
-      const top = sample.find(({ cells }) => cells.length > 1);
-      const indexed = top?.cells[0] === "" && namesColumns(top.cells.slice(1));
-      const headerLine = top && (indexed || namesColumns(top.cells)) ? top.line : 0;
-      const width = headerLine
-        ? top!.cells.length
-        : Math.max(2, commonest(sample.map(({ cells }) => cells.length)).value);
-      const first = indexed ? 1 : 0;
-      return (cells, line) => {
-        if (line <= headerLine || (options.sparse && top && cells.length === first + 1)) return;
-        if (cells[first] && cells[first + 1] && cells.length <= width)
-          return visit(cells[first], cells[first + 1], line);
-        badLines.report(`expected ${width} columns, found ${cells.filter(Boolean).length}.`, { file, line });
-      };
-    },
-  );
+  const shape = { file, width: 2, delimiter: options.delimiter, isHeader: namesColumns };
+  await readTable(batches, shape, badLines, (sample) => {
+    const { headerLine, label, value, width } = findListLayout(sample, options.valueNames ?? [], false);
+    // A file of one column has no values at all, which is no sparseness.
+    const isSparse = options.sparse && sample.some(({ cells }) => cells.length > 1);
+    return (cells, line) => {
+      if (line < headerLine && cells.length === width && cells[label] && cells[value]) {
+        const cause = `this row is above the header on line ${headerLine}, so it may be a title or data.`;
+        return badLines.report(cause, { file, line }, "Remove it or move it down");
+      }
+      if (line <= headerLine || (isSparse && cells[label] && !cells[value] && cells.length <= width)) return;
+      if (cells[label] && cells[value] && cells.length <= width) return visit(cells[label], cells[value], line);
+      badLines.report(`expected ${width} columns, found ${cells.filter(Boolean).length}.`, { file, line });
+    };
+  });
 }
 
-/** One label a line, in order and without repeats. Of a table, its first column. */
+/** One label a line, in order and without repeats. Of a table, its first column, or the one that its header names. */
 export async function readLabelList(files: Files, source: Source, options: ListOptions = {}): Promise<string[]> {
   const { file, badLines, batches } = await openLines(files, source, options);
   const labels = new Set<string>();
-  await readTable(batches, { file, width: 1, delimiter: options.delimiter }, badLines, ([top]) => (cells, line) => {
-    if (line !== top.line || !namesColumns(cells)) labels.add(cells.find(Boolean)!);
+  const shape = { file, width: 1, delimiter: options.delimiter, isHeader: namesColumns };
+  await readTable(batches, shape, badLines, (sample) => {
+    const { headerLine, label } = findListLayout(sample, [], /\.[ct]sv(\.\w+)?$/i.test(file));
+    return (cells, line) => {
+      const cell = headerLine ? cells[label] : cells.find(Boolean);
+      if (line > headerLine && cell) labels.add(cell);
+    };
   });
   if (labels.size === 0) throw new InputError("the file holds no labels.", { file });
   return [...labels];

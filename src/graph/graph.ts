@@ -23,6 +23,8 @@ export interface ReadReport {
   readonly repeats: number;
   /** Facts that a filter dropped. */
   readonly filtered: number;
+  /** Set where the `names` option named none of the labels. */
+  readonly namesUnused?: true;
 }
 
 /**
