@@ -1,4 +1,4 @@
-// How a graph model lies in a stored file. See docs/models.md.
+// How a graph model lies in a stored file. See docs/files.md.
 import { InputError, OptionError } from "../core/errors.js";
 import { damaged } from "../formats/tensor-file-header.js";
 import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
@@ -35,11 +35,9 @@ const calibrationMetadata = ({ against, basis, facts, variance }: Calibration) =
 export function toTensorFile(content: ModelContent, lean: boolean): TensorFile {
   const { settings, weights, entities, relations, facts, heldOut, calibration } = content;
   const shape = shapeOf(content);
-  // Equal settings give equal bytes, in whatever order they were given.
-  const sorted = Object.fromEntries(Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)));
   return {
     kind: "model",
-    metadata: { settings: sorted, ...(calibration && { calibration: calibrationMetadata(calibration) }) },
+    metadata: { settings, ...(calibration && { calibration: calibrationMetadata(calibration) }) },
     tensors: {
       entities: { shape: [shape.entityCount, shape.dim], data: weights.entities },
       relations: { shape: parameterShape(shape), data: weights.parameters },
