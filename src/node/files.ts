@@ -1,8 +1,9 @@
-import type { Stats } from "node:fs";
+import { rmSync, type Stats } from "node:fs";
 import { access, constants, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
+import { crc32 } from "node:zlib";
 import { InputError, LimitError } from "../core/errors.js";
 import type { Chunks, Files, Input, Source } from "../core/io.js";
 import { guardChunks, openSource, writeStream } from "../core/sources.js";
@@ -91,13 +92,34 @@ async function destination(path: string): Promise<{ real: string; stats?: Stats 
   return { real: stats?.isFile() ? await realpath(path) : path, stats };
 }
 
+/** How the temporary names of one path start. A long name is cut, so a checksum tells it from others. */
+const temporaryPrefix = (path: string) => `.${basename(path).slice(0, 40)}.${crc32(basename(path)).toString(36)}.`;
+
 /** A hidden name beside the path, so that a rename to the path stays on one disk. */
 export function temporaryName(path: string): string {
-  return join(
-    dirname(path),
-    `.${basename(path).slice(0, 40)}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`,
-  );
+  return join(dirname(path), `${temporaryPrefix(path)}${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
 }
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+/** Removes what processes left behind that were killed while they wrote this path. */
+async function removeLeftovers(path: string): Promise<void> {
+  const prefix = temporaryPrefix(path);
+  for (const name of await readdir(dirname(path)).catch(() => [])) {
+    const pid = name.startsWith(prefix) && /^(\d+)-\w*\.tmp$/.exec(name.slice(prefix.length))?.[1];
+    if (pid && hasEnded(Number(pid))) await rm(join(dirname(path), name)).catch(() => {});
+  }
+}
+
+/** The temporary files being written, which `process.exit` would leave. */
+const unfinished = new Set<string>();
+const removeUnfinished = () => unfinished.forEach((path) => rmSync(path, { force: true }));
 
 async function writePath(path: string, chunks: Chunks): Promise<void> {
   const { real, stats } = await destination(path);
@@ -105,6 +127,7 @@ async function writePath(path: string, chunks: Chunks): Promise<void> {
   if (stats && !stats.isFile()) return writeFile(real, chunks);
   const temporary = temporaryName(real);
   const handle = await open(temporary, "wx", stats?.mode);
+  if (unfinished.add(temporary).size === 1) process.on("exit", removeUnfinished);
   try {
     try {
       await writeFile(handle, chunks);
@@ -116,6 +139,9 @@ async function writePath(path: string, chunks: Chunks): Promise<void> {
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
+  } finally {
+    unfinished.delete(temporary);
+    if (unfinished.size === 0) process.off("exit", removeUnfinished);
   }
 }
 
@@ -128,6 +154,7 @@ export async function checkWritable(path: string): Promise<void> {
     const temporary = temporaryName(real);
     await writeFile(temporary, "", { flag: "wx" });
     await rm(temporary);
+    await removeLeftovers(real);
   } catch (error) {
     throw explainFailure(error, path, "write");
   }
@@ -161,5 +188,6 @@ export const files: Files = {
 
   async remove(path) {
     await rm(path, { force: true }).catch((error) => Promise.reject(explainFailure(error, path, "write")));
+    await removeLeftovers(path);
   },
 };

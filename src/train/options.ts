@@ -1,5 +1,5 @@
 import { OptionError } from "../core/errors.js";
-import { checkInteger, checkPositive, type Progress, type RunOptions } from "../core/options.js";
+import { checkInteger, checkNumber, checkPositive, type Progress, type RunOptions } from "../core/options.js";
 import type { Graph } from "../graph/graph.js";
 import { checkSettings, type Settings } from "../models/settings.js";
 
@@ -46,8 +46,14 @@ export interface Request extends Partial<Settings> {
   time?: number;
 }
 
+/** About four months. The count of updates in a budget must stay a safe integer. */
+const MOST_SECONDS = 1e7;
+
 const defined = (values: object) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+
+/** Standard output is `-`, and nothing can lie beside it. */
+export const isPath = (output?: string): output is string => output !== undefined && output !== "-";
 
 export function requestOf(options: TrainOptions): Request {
   const { model, recipe, dim, seed, rate, negatives, epochs, updates, time } = options;
@@ -57,9 +63,10 @@ export function requestOf(options: TrainOptions): Request {
   }
   checkInteger("epochs", epochs, 1, 1e9);
   checkPositive("time", time);
+  checkNumber("time", time, 0, MOST_SECONDS);
   checkPositive("checkpointEvery", options.checkpointEvery);
-  if ((options.resume || options.checkpointEvery) && options.output === undefined) {
-    throw new OptionError("Checkpoints lie beside the output, so resume and checkpointEvery need one.");
+  if ((options.resume || options.checkpointEvery) && !isPath(options.output)) {
+    throw new OptionError("Checkpoints lie beside the output, so resume and checkpointEvery need one that is a file.");
   }
 
   const base: Partial<Settings> = defined(options.settings ?? {});

@@ -38,6 +38,8 @@ export class Run {
   readonly #start: number;
   #checkSeconds: number;
   #stoppedAt?: number;
+  /** Whether the caller stopped it. A stop that the schedule repeats is the run's own end. */
+  wasStopped = false;
   /** The weights of the best check so far. */
   best?: Weights;
 
@@ -66,10 +68,6 @@ export class Run {
     return isGiven ? { ends: this.#state.ends, stoppedAt: this.#stoppedAt } : undefined;
   }
 
-  get wasStopped(): boolean {
-    return this.#stoppedAt !== undefined;
-  }
-
   get secondsLeft(): number {
     const { time } = this.budget;
     const { cursor, seconds } = this.state;
@@ -86,7 +84,9 @@ export class Run {
       while (state.cursor.updates < state.ends[state.stage]) {
         const stretch = stretchOf(state.ends, state.stage, state.cursor);
         state.cursor = await this.trainer.slice({ ...stretch, until: Math.min(stretch.until, stopAt) });
-        if ((await onSlice()) || state.cursor.updates >= stopAt) {
+        const isOver = state.cursor.updates >= stopAt;
+        this.wasStopped = !isOver && (await onSlice());
+        if (isOver || this.wasStopped) {
           this.#stoppedAt = state.cursor.updates;
           await this.#check();
           return this.best ?? this.trainer.take();

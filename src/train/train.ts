@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.js";
+import { InputError, KbvecError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import { countFacts, type Graph } from "../graph/graph.js";
 import { countThreads, Team } from "../kernels/team.js";
@@ -9,7 +9,7 @@ import { Checkpoint, type Snapshot } from "./checkpoint.js";
 import { OPERATIONS_A_SECOND } from "./cost.js";
 import { LAST_PASS_RATE, lastPassFacts, lastPassUpdates, prepareData } from "./data.js";
 import { chooseSettings } from "./defaults.js";
-import { requestOf, type TrainOptions } from "./options.js";
+import { isPath, requestOf, type TrainOptions } from "./options.js";
 import { Run } from "./run.js";
 import { Trainer, TrainerPlan, trainingThreads } from "./trainer.js";
 import { Validation } from "./validation.js";
@@ -30,13 +30,21 @@ async function findSnapshot(checkpoint: Checkpoint, { resume, onNotice }: TrainO
   }
 }
 
+/** A checkpoint that cannot be written is no reason to lose the run. */
+async function keepSnapshot(checkpoint: Checkpoint, snapshot: Snapshot, { onNotice }: TrainOptions): Promise<void> {
+  await checkpoint.write(snapshot).catch((error) => {
+    if (!(error instanceof KbvecError)) throw error;
+    onNotice?.(`${error.message} Training goes on without this checkpoint.`);
+  });
+}
+
 export async function train(platform: Platform, graph: Graph, options: TrainOptions = {}): Promise<Model> {
   const start = performance.now();
   const request = requestOf(options);
   const data = prepareData(graph, options.valid, request.seed ?? 0);
   const factCount = countFacts(data.facts);
   const counts = { entityCount: data.entities.size, relationCount: data.relations.size };
-  const checkpoint = options.output === undefined ? undefined : new Checkpoint(platform, options.output, data, request);
+  const checkpoint = isPath(options.output) ? new Checkpoint(platform, options.output, data, request) : undefined;
   let snapshot = checkpoint && (await findSnapshot(checkpoint, options));
   const settings =
     snapshot?.settings ?? chooseSettings({ ...counts, factCount }, request, countThreads(platform, options));
@@ -89,13 +97,9 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
       const isStopping = options.stop?.aborted ?? false;
       const isDue = performance.now() - savedAt >= 1000 * (options.checkpointEvery ?? CHECKPOINT_SECONDS);
       if (checkpoint && (isDue || (isStopping && checkpoint.exists))) {
-        await checkpoint.write({
-          settings,
-          state: run.state,
-          weights: trainer.take(),
-          best: run.best,
-          optimizer: trainer.state.slice(),
-        });
+        const { state, best } = run;
+        const optimizer = trainer.state.slice();
+        await keepSnapshot(checkpoint, { settings, state, weights: trainer.take(), best, optimizer }, options);
         savedAt = performance.now();
       }
       return isStopping;

@@ -27,6 +27,8 @@ const SLICE_SECONDS = 0.05;
 const WORKER_COST = 0.15 * OPERATIONS_A_SECOND;
 /** No sound run has a mean loss near this: chance is under 25 for any graph. */
 const DIVERGED_LOSS = 1000;
+/** Past this, each step replaces a vector. Where vectors are scaled back to length 1, the loss would not show it. */
+const DIVERGENT_RATE = 1000;
 
 /** How many threads a run can keep busy. */
 export function trainingThreads(platform: Platform, settings: Settings, options: { threads?: number }): number {
@@ -67,6 +69,10 @@ export class Trainer {
     private readonly plan: TrainerPlan,
     readonly team: Team,
   ) {
+    const { rate } = plan.settings;
+    if (rate > DIVERGENT_RATE) {
+      throw new DivergenceError(`Training diverges at rate ${rate}, so there is no model. Use a lower --rate.`);
+    }
     // Too low a guess costs nothing, while too high a one would overrun a short time budget.
     this.pace = new Pace((0.25 * OPERATIONS_A_SECOND) / updateCost(plan.settings));
   }
