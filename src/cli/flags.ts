@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
+import { notice } from "./output.js";
 
 export interface CommonFlags {
   json?: boolean;
@@ -28,11 +29,17 @@ export function addCommonOptions(command: Command, example: string): Command {
     .addHelpText("after", `\nExample:\n  ${example}`);
 }
 
-/** The library's form of the common flags. */
+/** The library's form of the common flags. A file of kernels must pass the conformance suite. */
 export async function runOptions({ seed, threads, kernels }: CommonFlags): Promise<RunOptions & { seed?: number }> {
   if (kernels === undefined || kernels === "simd" || kernels === "scalar") return { seed, threads, kernels };
   const bytes = await readFile(kernels).catch(() => {
     throw new InputError("cannot be read. --kernels takes simd, scalar or a .wasm file.", { file: kernels });
   });
+  const { checkKernels } = await import("../node/api/kernels.js");
+  const { verdict, summary } = await checkKernels(bytes).catch((error) => {
+    throw error instanceof InputError ? new InputError(error.reason, { file: kernels }) : error;
+  });
+  if (verdict === "wrong") throw new InputError(summary, { file: kernels });
+  notice(`${kernels}: ${summary}`);
   return { seed, threads, kernels: bytes };
 }

@@ -23,6 +23,7 @@ async function compileBytes(bytes: Uint8Array): Promise<WebAssembly.Module> {
 
 /** Compiles the chosen build. Built-in ones are compiled once. */
 export async function compileKernels(choice: RunOptions["kernels"], shared: boolean): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly === "undefined") throw new KbvecError("WebAssembly is turned off here, and kbvec needs it.");
   if (choice instanceof Uint8Array) return compileBytes(choice);
   checkChoice("kernels", choice, ["simd", "scalar"]);
   const build = choice ?? (WebAssembly.validate(SIMD_PROBE) ? "simd" : "scalar");

@@ -38,7 +38,9 @@ export class Machine {
         `The kernels have ${version ? `ABI version ${version}` : "no ABI version"}, and this kbvec needs ${ABI_VERSION}.`,
       );
     }
-    if (kernels.heapBase() >>> 0 > PAGE_BYTES) throw new InputError("The kernels' static data must fit in 64 KiB.");
+    if (!kernels.heapBase || kernels.heapBase() >>> 0 > PAGE_BYTES) {
+      throw new InputError("The kernels must export heapBase, and their static data must fit in 64 KiB.");
+    }
     return new Machine(module, memory, kernels);
   }
 

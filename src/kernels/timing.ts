@@ -44,24 +44,25 @@ export async function timeKernels({
       ...(await setUpWorkloads({ kernels: choice }, padded(dim))),
     })),
   );
+  const start = builds[0].bench.fill();
   const timings: KernelTiming[] = [];
   for (const [index, { name: kernel, elements }] of builds[0].workloads.entries()) {
     if (!kernel.includes(only)) continue;
     signal?.throwIfAborted();
     onProgress?.({ stage: "timing", fraction: index / builds[0].workloads.length });
-    const bench = new Bench({
+    const timer = new Bench({
       time: 1000 * seconds,
       warmupTime: 500 * seconds,
       iterations: 5,
       warmupIterations: 5,
       throws: true,
     });
-    for (const { name, workloads, reset } of builds) {
-      reset();
-      bench.add(name, workloads[index].run);
+    for (const { name, workloads, bench } of builds) {
+      bench.data.set(start);
+      timer.add(name, workloads[index].run, { async: false });
     }
-    await bench.run();
-    const rates = bench.tasks.map(({ name, result }) => [
+    await timer.run();
+    const rates = timer.tasks.map(({ name, result }) => [
       name,
       "latency" in result ? (1000 * elements) / result.latency.p50 : NaN,
     ]);

@@ -1,92 +1,71 @@
-// A typical call of every graph kernel, on random data. Timing and comparing builds both run these.
+// A typical call of every kernel, on random data. Timing and comparing builds both run these.
 import type { RunOptions } from "../core/options.js";
-import { Random } from "../core/random.js";
-import { Comparator, scratchBytes } from "./abi/blocks.js";
+import { Comparator } from "./abi/blocks.js";
 import { Constraint, Operator } from "./abi/training.js";
 import { clearHeaps } from "./heaps.js";
-import { Layout } from "./layout.js";
-import { Machine } from "./machine.js";
+import { type Case, type Counts, SAMPLES, TOP, Workbench } from "./workbench.js";
+import { vectorCases } from "./workloads-vectors.js";
 
 export interface Workload {
+  /** The kernel's name, and after a comma its variant. */
   name: string;
   /** The values that one call handles: multiply-adds for a product, differences for a distance. */
   elements: number;
-  run(): void;
+  run(): unknown;
+  /** A region in which the kernel may leave anything. */
+  spoils?: number;
 }
 
-export interface Workbench {
-  workloads: Workload[];
-  /** Puts back the data that the workloads start from. */
-  reset(): void;
-  /** All that they read and write, less scratch space. */
-  data: Uint8Array;
-}
-
-const QUERIES = 128;
-const ROWS = 256;
-const SAMPLES = 8;
-const TOP = 10;
+const TYPICAL: Counts = { queries: 128, rows: 256 };
 
 /** `dim` is a multiple of eight. */
-export async function setUpWorkloads(options: RunOptions, dim: number): Promise<Workbench> {
+export async function setUpWorkloads(options: RunOptions, dim: number, counts = TYPICAL) {
+  const bench = await Workbench.start(options, dim, counts);
+  const cases = [...graphCases(bench), ...vectorCases(bench)];
+  const workloads = cases.map(([name, elements, run, spoils]): Workload => ({ name, elements, run, spoils }));
+  return { bench, workloads };
+}
+
+function graphCases({ machine, at, dim, queries: QUERIES, rows: ROWS, panels: PANELS }: Workbench): Case[] {
+  const { a, b, out, gradients, flawed, matrices, matrixGradient, scores, spent, weights, targets } = at;
+  const { answerScores, ownScores, accumulators, ids, sortedIds, firsts, counts, ranges, examples } = at;
+  const { picks, heaps, scratch } = at;
+  const k = machine.kernels;
+  const tolerance = machine.floats(at.results + 8, 1);
   const rowBytes = 4 * dim;
   const blockBytes = ROWS * rowBytes;
-  const layout = new Layout("The benchmark", "Use a smaller --dim.");
-  const [a, b, out, gradients] = [0, 1, 2, 3].map(() => layout.bytes(blockBytes));
-  const [matrices, matrixGradient] = [0, 1].map(() => layout.bytes(2 * dim * rowBytes));
-  const [scores, spent] = [0, 1].map(() => layout.words(QUERIES * ROWS));
-  const [weights, targets, answerScores, ownScores, accumulators] = [0, 1, 2, 3, 4].map(() => layout.words(ROWS));
-  const integers = layout.words(0);
-  const [ids, sortedIds, firsts, counts, ranges] = [0, 1, 2, 3, 4].map(() => layout.words(ROWS));
-  const examples = layout.words(4 * ROWS);
-  const picks = layout.words(2 * QUERIES * SAMPLES);
-  const heaps = layout.words(2 * QUERIES * TOP);
-  const scratch = layout.bytes(scratchBytes(2 * ROWS + dim, rowBytes));
-  const machine = await Machine.start(layout, options);
-  const k = machine.kernels;
-
-  function reset(): void {
-    const random = new Random(dim);
-    const fill = (array: Float32Array | Uint32Array, value: (at: number) => number) =>
-      array.forEach((_, at) => (array[at] = value(at)));
-    machine.bytes(a, scratch - a).fill(0);
-    fill(machine.floats(a, (integers - a) / 4), () => (2 * random.fraction() - 1) * Math.sqrt(3 / dim));
-    fill(machine.floats(weights, ROWS), () => 1 + random.fraction());
-    machine.floats(accumulators, ROWS).fill(1);
-    fill(machine.words(ids, ROWS), () => random.below(ROWS));
-    fill(machine.words(sortedIds, ROWS), (at) => at);
-    fill(machine.words(ranges, ROWS), (at) => (at >> 1) + 8 * (at & 1));
-    fill(machine.words(examples, 4 * ROWS), (at) => random.below(at % 4 === 3 ? 2 : ROWS));
-    fill(machine.floats(picks, 2 * QUERIES * SAMPLES), () => random.fraction() / SAMPLES);
-    for (let pick = 0; pick < QUERIES * SAMPLES; pick++) machine.words(picks + 8 * pick, 1)[0] = random.below(ROWS);
-  }
-
   const values = ROWS * dim;
   const pairs = QUERIES * ROWS;
-  const list: [string, number, () => unknown][] = [
+  const list: Case[] = [
     ["gatherRows", values, () => k.gatherRows(a, ids, ROWS, rowBytes, out)],
     ["clear", values, () => k.clear(out, blockBytes)],
     ["addScaled", values, () => k.addScaled(a, 0.001, out, blockBytes)],
     ["scaleValues", values, () => k.scaleValues(out, blockBytes, -1)],
     ["normalizeRows", values, () => k.normalizeRows(out, ROWS, rowBytes)],
     ["constrainRows, unit circle", values, () => k.constrainRows(Constraint.unitCircle, out, ROWS, rowBytes)],
-    ["allFinite", values, () => (machine.words(counts, 1)[0] = k.allFinite(a, blockBytes))],
-    ["transpose", values, () => k.transpose(a, ROWS, rowBytes, out)],
+    ["allFinite", values, () => k.allFinite(a, blockBytes)],
+    ["allFinite, with a NaN", values, () => k.allFinite(flawed, blockBytes)],
+    ["transpose", values, () => k.transpose(a, PANELS, rowBytes, out)],
     ["multiply", values * dim, () => k.multiply(a, ROWS, rowBytes, matrices, rowBytes, out)],
   ];
   for (const [name, operator] of Object.entries(Operator)) {
     const elements = operator === Operator.matrix ? values * dim : values;
     list.push(
-      [`applyOperator, ${name}`, elements, () => k.applyOperator(operator, matrices, a, ROWS, rowBytes, out, scratch)],
+      [`applyOperator, ${name}, exact`, elements, () => k.applyOperator(operator, matrices, a, ROWS, rowBytes, out, 0)],
+      [
+        `applyOperator, ${name}`,
+        elements,
+        () => k.applyOperator(operator, matrices, a, PANELS, rowBytes, out, scratch),
+      ],
       [
         `pullBackOperator, ${name}`,
         elements,
-        () => k.pullBackOperator(operator, matrices, b, ROWS, rowBytes, gradients, scratch),
+        () => k.pullBackOperator(operator, matrices, b, PANELS, rowBytes, gradients, scratch),
       ],
       [
         `addOperatorGradient, ${name}`,
         elements,
-        () => k.addOperatorGradient(operator, a, b, ROWS, rowBytes, matrixGradient, scratch),
+        () => k.addOperatorGradient(operator, a, b, PANELS, rowBytes, matrixGradient, scratch),
       ],
     );
   }
@@ -118,7 +97,7 @@ export async function setUpWorkloads(options: RunOptions, dim: number): Promise<
         k.softmaxLoss(
           spent,
           QUERIES,
-          ROWS,
+          PANELS,
           weights,
           ids,
           ids,
@@ -130,6 +109,7 @@ export async function setUpWorkloads(options: RunOptions, dim: number): Promise<
           1,
           picks,
         ),
+      spent,
     ],
     [
       "hingeSteps",
@@ -147,11 +127,11 @@ export async function setUpWorkloads(options: RunOptions, dim: number): Promise<
           Constraint.none,
           examples,
           ROWS,
-          1e-6,
+          1e-3,
           scratch,
         ),
     ],
-    ["dropOut", values, () => k.dropOut(out, blockBytes, 1e-4, 1)],
+    ["dropOut", values, () => k.dropOut(out, blockBytes, 0.01, 1)],
     ["addCubicPenalty", values, () => k.addCubicPenalty(a, ROWS, rowBytes, 0.001, gradients)],
     [
       "adagradStep",
@@ -177,20 +157,16 @@ export async function setUpWorkloads(options: RunOptions, dim: number): Promise<
     [
       "countBetter",
       pairs,
-      () => k.countBetter(scores, QUERIES, ROWS, 0.001, Comparator.l1, a, b, rowBytes, targets, counts),
+      () => k.countBetter(scores, QUERIES, ROWS, tolerance[0], Comparator.l1, a, b, rowBytes, targets, counts),
     ],
     [
       "keepBest",
       pairs,
       () => {
         clearHeaps(machine, heaps, QUERIES, TOP);
-        k.keepBest(scores, QUERIES, ROWS, 0, Comparator.l1, a, b, rowBytes, 0, TOP, heaps);
+        k.keepBest(scores, QUERIES, ROWS, tolerance[0], Comparator.l1, a, b, rowBytes, 0, TOP, heaps);
       },
     ],
   );
-  return {
-    workloads: list.map(([name, elements, run]) => ({ name, elements, run })),
-    reset,
-    data: machine.bytes(a, scratch - a),
-  };
+  return list;
 }

@@ -11,12 +11,13 @@ async function run(flags: CommonFlags & Pick<TimingOptions, "dim" | "seconds" | 
   );
   if (flags.json) return printJson(timings);
   notice("Billions of elements a second, on one thread.");
+  const ratios = [["simd", "scalar"], ...("custom" in timings[0].rates ? [["custom", "simd"]] : [])];
   printTable(
-    ["kernel", ...Object.keys(timings[0].rates), "simd / scalar"],
+    ["kernel", ...Object.keys(timings[0].rates), ...ratios.map((pair) => pair.join(" / "))],
     timings.map(({ kernel, rates }) => [
       kernel,
       ...Object.values(rates).map((rate) => (rate / 1e9).toFixed(2)),
-      (rates.simd / rates.scalar).toFixed(1),
+      ...ratios.map(([one, other]) => (rates[one] / rates[other]).toFixed(2)),
     ]),
   );
 }
@@ -24,7 +25,7 @@ async function run(flags: CommonFlags & Pick<TimingOptions, "dim" | "seconds" | 
 export function register(program: Command): void {
   const command = program
     .command("bench")
-    .description("time every kernel, SIMD beside scalar")
+    .description("time every kernel, SIMD beside scalar; with --kernels FILE, check and time that build too")
     .option("--dim <n>", "floats in a row (default: 96)", number)
     .option("--seconds <x>", "for each kernel of each build (default: 0.05)", number)
     .option("--only <text>", "time only the kernels whose name holds this")
