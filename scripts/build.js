@@ -1,6 +1,8 @@
-// Builds dist/: the library, the command line and the worker. Each dynamic import becomes a chunk of its own.
+// Builds dist/: the library, the command line and the worker, and the same for browsers.
+// Each dynamic import becomes a chunk of its own.
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildBrowser } from "./browser.js";
 import { buildKernels } from "./kernels.js";
 
 await buildKernels();
@@ -16,3 +18,4 @@ await build({
   target: "node20",
   packages: "external",
 });
+await buildBrowser();

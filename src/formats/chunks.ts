@@ -1,3 +1,6 @@
+import type { Chunks } from "../core/io.js";
+import { streamChunks } from "../core/sources.js";
+
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
   if (chunks.length === 1) return chunks[0];
   const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
@@ -46,4 +49,16 @@ export async function peekBytes(chunks: AsyncIterable<Uint8Array>, count: number
 /** Closes the file behind items that will not be read to their end. */
 export async function abandon(items: AsyncIterable<unknown>): Promise<void> {
   await items[Symbol.asyncIterator]().return?.();
+}
+
+/** What a stream makes of the chunks. A failure on either side reaches the reader. */
+export async function* through({ readable, writable }: CompressionStream, chunks: Chunks): AsyncGenerator<Uint8Array> {
+  const writer = writable.getWriter();
+  // Under pipeThrough, Node queues thousands of chunks. Here each waits until the one before it has been taken.
+  const feeding = (async () => {
+    for await (const chunk of chunks) await writer.write(chunk as Uint8Array<ArrayBuffer>);
+    await writer.close();
+  })().catch((error) => writer.abort(error).catch(() => {}));
+  yield* streamChunks(readable);
+  await feeding;
 }

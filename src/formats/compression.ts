@@ -1,20 +1,11 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
-import { streamChunks } from "../core/sources.js";
 import { abandon, peekBytes } from "./chunks.js";
 
 type Bytes = AsyncIterable<Uint8Array>;
 
 async function* gunzip(chunks: Bytes): Bytes {
-  const { readable, writable } = new DecompressionStream("gzip");
-  const writer = writable.getWriter();
-  // Under pipeThrough, Node queues thousands of chunks. Here each waits until the one before it has been taken.
-  const feeding = (async () => {
-    for await (const chunk of chunks) await writer.write(chunk as Uint8Array<ArrayBuffer>);
-    await writer.close();
-  })().catch((error) => writer.abort(error).catch(() => {}));
-  yield* streamChunks(readable);
-  await feeding;
+  yield* (await import("./gunzip.js")).gunzip(chunks);
 }
 
 async function* unbzip2(chunks: Bytes): Bytes {

@@ -47,8 +47,9 @@ export class Vectors implements Table {
   readonly kinds?: Uint8Array;
   readonly metadata: Record<string, unknown>;
   readonly attachments: Attachments;
+  /** How its queries run. */
+  readonly options: RunOptions;
   readonly #platform: Platform;
-  readonly #options: RunOptions;
   #space?: Promise<Space>;
   #wordCount?: number;
 
@@ -66,7 +67,7 @@ export class Vectors implements Table {
     this.metadata = content.metadata ?? {};
     this.attachments = content.attachments ?? new Attachments();
     this.#platform = platform;
-    this.#options = options;
+    this.options = { threads: options.threads, kernels: options.kernels };
   }
 
   get size(): number {
@@ -143,7 +144,7 @@ export class Vectors implements Table {
 
   /** The same arithmetic by id, for code that asks many questions. */
   space(): Promise<Space> {
-    return (this.#space ??= import("./space.js").then(({ Space }) => Space.of(this.#platform, this, this.#options)));
+    return (this.#space ??= import("./space.js").then(({ Space }) => Space.of(this.#platform, this, this.options)));
   }
 
   #weightOf(id: number): number {

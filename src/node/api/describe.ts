@@ -13,12 +13,13 @@ export async function describe(
   read: (source: Source) => Promise<Graph> = readGraph,
 ): Promise<Description> {
   const { describeGraph, describeStored } = await import("../../models/describe.js");
-  if (typeof source === "string" && (await isFile(source))) {
+  if (typeof source === "string" ? await isFile(source) : source instanceof Blob || source instanceof Uint8Array) {
     const { sniffTensorFile } = await import("../../formats/tensor-sniff.js");
     const { TensorReader } = await import("../../formats/tensor-file.js");
     const { isStored, input } = await sniffTensorFile(await platform.open(source));
     // By its name too, so that a damaged model is not read as a table.
-    if (isStored || source.endsWith(".safetensors")) return describeStored(await TensorReader.open(platform, input));
+    if (isStored || input.name.endsWith(".safetensors"))
+      return describeStored(await TensorReader.open(platform, input));
   }
   return describeGraph(await read(source));
 }

@@ -28,11 +28,10 @@ export async function writeExtracted(
   target: Target,
   { format }: Pick<FactOptions, "format"> = {},
 ): Promise<void> {
-  const [{ factFormatOf }, { encodeExtracted }, { writeCompressing }] = await Promise.all([
+  const [{ factFormatOf, writeCompressing }, { encodeExtracted }] = await Promise.all([
     import("../../formats/write-graph.js"),
     import("../../formats/write-extracted.js"),
-    import("../graph-files.js"),
   ]);
   format ??= factFormatOf(typeof target === "string" ? target : "");
-  await writeCompressing(target, encodeExtracted(facts, format));
+  await writeCompressing(platform, target, encodeExtracted(facts, format));
 }

@@ -76,7 +76,7 @@ export async function auditGraph(source: GraphSource): Promise<Audit> {
 
 /** Writes the facts of all splits to one file. A path's ending picks the format, and `.gz` compresses it. */
 export async function writeGraph(graph: Graph, target: Target, options: FactOptions = {}): Promise<void> {
-  return (await import("../graph-files.js")).writeGraph(graph, target, options);
+  return (await import("../../formats/write-graph.js")).writeGraph(files, graph, target, options);
 }
 
 /**

@@ -1,0 +1,36 @@
+// What the API asks of a disk, answered for a page, which has none.
+import { InputError, OptionError } from "../../core/errors.js";
+import type { Scratch } from "../../indexing/spool.js";
+
+/** A path is a URL, and so never a folder. */
+export const isFile = async (): Promise<boolean> => true;
+
+/** A download replaces nothing. */
+export const areSameFile = async (): Promise<boolean> => false;
+
+export const resolve = (path: string): string => path;
+
+export function readWordnet(): never {
+  throw new InputError("WordNet is built in only under Node. Write it to a file with writeGraph, and serve that.");
+}
+
+export function writeSplits(): never {
+  throw new OptionError("A page cannot write a folder. Write each split with writeGraph.");
+}
+
+/** Keeps in memory what Node would spill. */
+export class ScratchFile implements Scratch {
+  readonly #blocks: Uint8Array[] = [];
+
+  append(bytes: Uint8Array): number {
+    return this.#blocks.push(bytes.slice()) - 1;
+  }
+
+  read(start: number, into: Uint8Array): void {
+    into.set(this.#blocks[start].subarray(0, into.length));
+  }
+
+  close(): void {
+    this.#blocks.length = 0;
+  }
+}
