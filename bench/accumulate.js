@@ -1,5 +1,5 @@
-// Times accumulation, beside gensim: node bench/accumulate.js DATA [kbvec] [cbow] [skip-gram] [scaling] [dumps] [sources]
-// DATA holds text/. With no part named, the first three run. Peak memory comes from GNU time.
+// Times accumulation, beside gensim: node bench/accumulate.js DATA [PART...]
+// DATA holds text/. With no part named, kbvec, cbow and skip-gram run. Peak memory comes from GNU time.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -12,7 +12,7 @@ const PYTHON = process.env.KBVEC_PYTHON ?? "python3";
 const [data, ...wanted] = process.argv.slice(2);
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const inText = (path) => join(data, "text", path);
-const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at % 8}.jsonl.gz`));
+const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at}.jsonl.gz`));
 
 const WORD_SETS = {
   Google: ["analogy", "analogies/questions-words.txt", { commonest: 30_000 }],
@@ -73,6 +73,15 @@ async function gensim(model) {
   );
 }
 
+/** A corpus once, and ten times over. Repeating it lifts every word past the minimum count, so that grows too. */
+function tenfold(corpus, ...flags) {
+  for (const times of [1, 10]) {
+    const words = [...Array(times).fill(corpus).flat(), "--min-count", 5 * times, ...flags];
+    const { cost, tokens, labels, spilledBytes } = kbvec(words, join(folder, "scaling.safetensors"));
+    console.log(`${tokens} tokens, ${labels} labels: ${cost}, ${Math.round(spilledBytes / 2 ** 20)} MiB spilled`);
+  }
+}
+
 async function bestSeconds(work) {
   let best = Infinity;
   for (let run = 0; run < 3; run++) {
@@ -93,14 +102,8 @@ const PARTS = {
   cbow: () => gensim("cbow"),
   "skip-gram": () => gensim("skip-gram"),
 
-  /** The corpus once, and ten times over. Repeating it lifts every word past the minimum count, so that grows too. */
-  scaling() {
-    for (const times of [1, 10]) {
-      const corpus = [...parts(8 * times), "--min-count", 5 * times];
-      const { cost, tokens, labels, spilledBytes } = kbvec(corpus, join(folder, "scaling.safetensors"));
-      console.log(`${tokens} tokens, ${labels} labels: ${cost}, ${Math.round(spilledBytes / 2 ** 20)} MiB spilled`);
-    }
-  },
+  scaling: () => tenfold(parts(1), "--memory", 1024),
+  tenfold: () => tenfold(parts(8)),
 
   /** Reading a dump as plain text only decompresses and decodes it. */
   async dumps() {
