@@ -13,6 +13,6 @@ export function corpusFormatOfName(name: string): CorpusFormat | undefined {
 
 /** The format that a file's first characters give. */
 export function corpusFormatOfText(opening: string): CorpusFormat | undefined {
-  if (/^\s*<(\?xml|mediawiki)[\s>]/.test(opening)) return "mediawiki";
-  return /^\s*\{\s*"[^"\n]*"\s*:/.test(opening) ? "jsonl" : undefined;
+  if (/^\s*(<!--[^>]*>\s*)*<(\?xml|mediawiki)[\s>]/.test(opening)) return "mediawiki";
+  return /^\s*(\[\s*)?\{\s*"[^"\n]*"\s*:/.test(opening) ? "jsonl" : undefined;
 }

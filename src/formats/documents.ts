@@ -1,5 +1,5 @@
 // Documents as JSON lines, as objects, and as plain text.
-import type { Place } from "../core/errors.js";
+import { InputError, type Place } from "../core/errors.js";
 import type { Document, Link, Page } from "../text/document.js";
 import { normalizeTitle } from "../text/titles.js";
 import type { BadLines } from "./bad-lines.js";
@@ -51,6 +51,9 @@ export async function* readJsonPages(file: string, texts: AsyncIterable<string>,
     for (const [at, line] of lines.entries()) {
       if (line.trim() === "") continue;
       const place = { file, line: first + at };
+      if (place.line === 1 && /^\s*\[\s*(\{|$)/.test(line)) {
+        throw new InputError("this is a JSON array. Write one object on each line, as jq -c '.[]' does.", place);
+      }
       let value: unknown;
       try {
         value = JSON.parse(line);

@@ -9,6 +9,12 @@ import type { BadLines } from "./bad-lines.js";
 /** Wikipedia refuses pages over 2 MiB. */
 const MOST_CHARACTERS = 2 ** 24;
 const FIELDS = new Set(["case", "namespace", "title", "ns", "model", "text"]);
+const TEXT_TAG = /<text(?: [^<>]*)?>/g;
+/** MediaWiki escapes only four characters. */
+const UNUSUAL_ENTITY = /&(?!(?:lt|gt|quot|amp);)/;
+
+const unescaped = (xml: string) =>
+  xml.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&quot;", '"').replaceAll("&amp;", "&");
 
 /** Turns the parser's events into pages. Of several revisions, the last counts. */
 class DumpParser {
@@ -21,6 +27,8 @@ class DumpParser {
   #depth = 0;
   #fields: Record<string, string | undefined> = {};
   #text?: string;
+  /** The parser's position after the last opening tag. */
+  #openedAt = 0;
 
   constructor(
     private readonly file: string,
@@ -31,12 +39,34 @@ class DumpParser {
     xml.write("<dumps>");
     xml.onopentag = ({ name, attributes }) => this.#open(name, attributes as Record<string, string>);
     xml.onclosetag = (name) => this.#close(name);
-    xml.ontext = xml.oncdata = (text) => {
-      if (this.#text !== undefined && this.#text.length <= MOST_CHARACTERS) this.#text += text;
-    };
+    xml.ontext = xml.oncdata = (text) => this.#append(text);
     xml.onerror = ({ message }) => {
       throw new SyntaxError(message.split("\n")[0]);
     };
+  }
+
+  /** Most of a dump is wikitext, which goes round the parser unless it holds something unusual. */
+  write(chunk: string): void {
+    const { xml } = this;
+    for (let at = 0; at < chunk.length;) {
+      if (this.#text !== undefined && xml.position === this.#openedAt) {
+        const tag = chunk.indexOf("<", at);
+        const body = chunk.slice(at, tag < 0 ? undefined : tag);
+        if (!UNUSUAL_ENTITY.test(body)) {
+          this.#append(unescaped(body));
+          for (let end = -1; (end = body.indexOf("\n", end + 1)) >= 0;) xml.line++;
+          at += body.length;
+        }
+      }
+      TEXT_TAG.lastIndex = at;
+      const end = TEXT_TAG.test(chunk) ? TEXT_TAG.lastIndex : chunk.length;
+      if (end > at) xml.write(chunk.slice(at, end));
+      at = end;
+    }
+  }
+
+  #append(text: string): void {
+    if (this.#text !== undefined && this.#text.length <= MOST_CHARACTERS) this.#text += text;
   }
 
   #open(name: string, attributes: Record<string, string>): void {
@@ -48,6 +78,7 @@ class DumpParser {
     }
     if (this.#depth > 16) throw new SyntaxError("Elements nest too deeply");
     this.closed = false;
+    this.#openedAt = this.xml.position;
     if (name === "page") this.#fields = {};
     else if (name === "redirect") this.#fields.redirect = attributes.title ?? "";
     else if (name === "namespace") this.#fields.key = attributes.key;
@@ -88,6 +119,10 @@ class DumpParser {
   }
 }
 
+/** Text is decoded many lines at a time, but for an unfinished last line. A wrong encoding shows further on. */
+const isCutCharacter = ({ reason, line }: InputError, reached: number) =>
+  reason.startsWith("the text is not valid") && (line ?? reached) === reached;
+
 /** The articles and redirects of a dump. One that stops early is an error, or is kept up to there by `badLines`. */
 export async function* readWikiDump(
   file: string,
@@ -99,7 +134,7 @@ export async function* readWikiDump(
   let fault: string | undefined;
   try {
     for await (const text of texts) {
-      dump.xml.write(text);
+      dump.write(text);
       yield* dump.pages.splice(0);
     }
     if (!dump.closed) fault = "it has no </mediawiki>";
@@ -107,6 +142,8 @@ export async function* readWikiDump(
     if (error instanceof SyntaxError) fault = `its XML is broken: ${error.message}`;
     else if (error instanceof InputError && /ends early|is damaged/.test(error.reason)) {
       fault = error.reason.replace(/\. [^.]*\.$/, "");
+    } else if (error instanceof InputError && isCutCharacter(error, dump.xml.line + 1)) {
+      fault = "a character is cut short or damaged";
     } else throw error;
   }
   if (fault === undefined) return;

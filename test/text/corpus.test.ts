@@ -69,6 +69,33 @@ test("a dump whose compression is cut short names the last page too", async () =
   expect((await read(cut, { skipBadLines: true })).length).toBeGreaterThan(5000);
 });
 
+test.each(["utf8", "utf16le"])("a dump in %s that stops within a character names the last page", async (encoding) => {
+  const text = `\ufeff<mediawiki>\n${page("A", "a ".repeat(3000))}<page><title>é`;
+  const cut = Buffer.from(text, encoding).subarray(0, -1);
+  await expect(read(cut)).rejects.toThrow('the dump stops after the page "A"');
+  expect(await read(cut, { skipBadLines: true })).toMatchObject([{ title: "A" }]);
+});
+
+test.each([
+  ["a &quot;b&quot;\n&amp;amp;lt; c", 'a "b"\n&lt; c'],
+  ["a &#233;&apos;s &gt; b", "a é's > b"],
+  ["a <![CDATA[<text> & b]]> &gt; c", "a  & b > c"],
+  ["a<!-- <text> --> b", "a b"],
+])("the XML %j reads the same in any chunks, and its lines are counted", async (xml, text) => {
+  const whole = `<!-- a note -->${dump(page("A", xml))}`;
+  for (const size of [1, 7, 1000]) {
+    const chunks = async function* (all = Buffer.from(`\ufeff${whole}`, "utf16le")) {
+      for (let at = 0; at < all.length; at += size) yield all.subarray(at, at + size);
+    };
+    expect(await read(chunks())).toEqual([{ title: "A", text, links: [] }]);
+  }
+  await expect(read(bytes(`${whole}<mediawiki>`))).rejects.toThrow(`:${whole.split("\n").length}: the dump stops`);
+});
+
+test.each(['[{"text":"a"}]', '[\n {"text": "a"}\n]'])("the JSON array %j is not taken for prose", async (text) => {
+  await expect(read(bytes(text), { skipBadLines: true })).rejects.toThrow(":1: this is a JSON array");
+});
+
 test("bad wikitext costs its own article at most, and is counted", async () => {
   const reader = new CorpusReader(files);
   const source = dump(page("A", "{{a|".repeat(500)), page("B", "b {{open"), page("C", "c"));
