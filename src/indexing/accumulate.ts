@@ -1,27 +1,22 @@
 import { InputError } from "../core/errors.js";
-import type { Source } from "../core/io.js";
-import { toLabel } from "../core/labels.js";
 import type { Platform } from "../core/platform.js";
-import { StringList } from "../core/strings.js";
 import { BadLines } from "../formats/bad-lines.js";
 import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
-import { readPairs } from "../formats/read-lists.js";
 import type { Graph } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { countThreads } from "../kernels/team.js";
 import { Vectors } from "../vectors/vectors.js";
 import { Accumulator } from "./accumulator.js";
-import { type Corpus, type Pairs, readCorpus, type Tally } from "./corpus.js";
+import { loadPairs, type PairSource } from "./class-pairs.js";
+import { type Corpus, readCorpus, type Tally } from "./corpus.js";
 import { finishVectors } from "./finish.js";
 import { Job, type JobOptions } from "./job.js";
+import { SUBCLASS, TYPE } from "./knowledge.js";
 import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
 import { countSources } from "./sources.js";
 import type { Scratch } from "./spool.js";
 import { weighSources } from "./weighing.js";
-
-/** A file of two columns, or the pairs themselves. */
-export type PairSource = Source | readonly (readonly [string, string])[];
 
 export interface AccumulateOptions extends SettingsOptions, JobOptions, CorpusOptions {
   graph?: Graph;
@@ -59,17 +54,6 @@ export interface AccumulateReport extends InputSummary {
   spilledBytes: number;
 }
 
-/** Reads the pairs now, so that a fault in them is not found after hours of corpus. */
-async function loadPairs(job: Job, source: PairSource, options: Parameters<typeof readPairs>[3]): Promise<Pairs> {
-  const cells = new StringList();
-  const add = (first: string, second: string) => [first, second].forEach((cell) => cells.push(toLabel(cell)));
-  if (Array.isArray(source)) for (const [first, second] of source) add(first, second);
-  else await readPairs(job.platform, source as Source, add, options);
-  return (visit) => {
-    for (let at = 0; at < cells.size; at += 2) visit(cells.at(at), cells.at(at + 1));
-  };
-}
-
 function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
   const rare = tally.tokens > 0 && settings.minCount > 1;
   const advice = rare ? `Give more text, or lower --min-count from ${settings.minCount}` : "Give more text or facts";
@@ -92,10 +76,8 @@ export async function accumulate(
 
   const badLines = new BadLines(options.skipBadLines);
   const reader = new CorpusReader(platform, options, badLines);
-  const types =
-    options.types === undefined ? undefined : await loadPairs(job, options.types, { encoding, signal, badLines });
-  const classes =
-    options.classes === undefined ? undefined : await loadPairs(job, options.classes, { encoding, signal, badLines });
+  const types = await loadPairs(platform, options.types, TYPE, { encoding, signal, badLines });
+  const classes = await loadPairs(platform, options.classes, SUBCLASS, { encoding, signal, badLines });
   const corpus = await readCorpus(job, { pages: reader.pages(source), graph, types, classes });
   const { vocabulary, knowledge } = corpus;
   if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);

@@ -21,8 +21,8 @@ export class IdRows {
   }
 }
 
-const TYPE = new Set(["rdf:type", "wdt:P31"]);
-const SUBCLASS = new Set(["rdfs:subClassOf", "wdt:P279"]);
+export const TYPE = new Set(["rdf:type", "wdt:P31"]);
+export const SUBCLASS = new Set(["rdfs:subClassOf", "wdt:P279"]);
 const REDIRECT = "dbo:wikiPageRedirects";
 
 /** What a graph, its types and its class tree say, in the lexicon's ids. */
@@ -107,11 +107,20 @@ export class Knowledge {
     return schemaLabel(term, "class", this.prefixes);
   }
 
+  /** A tree of bare names serves types that are DBpedia's IRIs, and the reverse. */
+  #parentsOf(label: string): string[] {
+    const [own, other] = label.startsWith("dbo:") ? ["dbo:", "class:"] : ["class:", "dbo:"];
+    const respell = (name: string, from: string, to: string) =>
+      name.startsWith(from) ? to + name.slice(from.length) : name;
+    const borrowed = this.#parents.get(respell(label, own, other)) ?? [];
+    return this.#parents.get(label) ?? borrowed.map((parent) => respell(parent, other, own));
+  }
+
   #ancestorsOf(type: string): number[] {
     let ids = this.#ancestors.get(type);
     if (!ids) {
       const found = new Set([this.#classLabel(type)]);
-      for (const label of found) for (const parent of this.#parents.get(label) ?? []) found.add(parent);
+      for (const label of found) for (const parent of this.#parentsOf(label)) found.add(parent);
       ids = Array.from(found, (label) => this.lexicon.describe(label, CLASS, 0));
       this.#ancestors.set(type, ids);
     }

@@ -91,6 +91,23 @@ test("a graph alone gives entities, classes and properties, and no words", async
   expect(vectors.metadata).toMatchObject({ input: { facts: 60, types: 1, tokens: 0 }, settings: { dim: 8 } });
 });
 
+const DBO = "http://dbpedia.org/ontology/";
+const RDF_TYPES = new File([`<http://dbpedia.org/resource/U2> a <${DBO}Band>; <${DBO}genre> <urn:rock>.`], "types.ttl");
+const RDF_TREE = new File([`<${DBO}Band> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <${DBO}Group>.`], "tree.nt");
+
+test.each([
+  ["RDF and RDF", RDF_TYPES, RDF_TREE, "dbo"],
+  ["RDF and bare names", RDF_TYPES, [["Band", "Group"]], "dbo"],
+  ["bare names and RDF", [["U2", "Band"]], RDF_TREE, "class"],
+])("types and a class tree meet, as %s", async (_, types, classes, prefix) => {
+  const vectors = await accumulate([], { ...SMALL, method: "weighted", types, classes });
+  expect([...vectors.labels].sort()).toEqual([":U2", `${prefix}:Band`, `${prefix}:Group`]);
+});
+
+test("an RDF file without types is refused as types", async () => {
+  await expect(accumulate([], { types: RDF_TREE })).rejects.toThrow("tree.nt: it has no rdf:type");
+});
+
 test("the bytes are the same for any threads and either build", async () => {
   const pages = topicalCorpus({ documents: 420, lines: 100, words: 5000 });
   const hash = async (options) => {

@@ -8,7 +8,8 @@ import { files } from "../files.js";
 import { readGraph } from "./graphs.js";
 
 export type { CorpusFormat } from "../../formats/corpus-formats.js";
-export type { AccumulateReport, PairSource } from "../../indexing/accumulate.js";
+export type { AccumulateReport } from "../../indexing/accumulate.js";
+export type { PairSource } from "../../indexing/class-pairs.js";
 export type { Method, Settings as AccumulateSettings, SourceName } from "../../indexing/settings.js";
 export type { Document, Link, Redirect } from "../../text/document.js";
 export { type Token, tokenize } from "../../text/tokens.js";

@@ -1,0 +1,68 @@
+// Types and class trees: two columns, pairs in memory, or the statements of an RDF file.
+import { InputError } from "../core/errors.js";
+import type { Files, Source } from "../core/io.js";
+import { toLabel } from "../core/labels.js";
+import { StringList } from "../core/strings.js";
+import type { BadLines } from "../formats/bad-lines.js";
+import { formatOfName } from "../formats/graph-formats.js";
+import { readPairs } from "../formats/read-lists.js";
+import type { Pairs } from "./corpus.js";
+import { schemaLabel } from "./naming.js";
+
+/** A file of two columns, an RDF file, or the pairs themselves. */
+export type PairSource = Source | readonly (readonly [string, string])[];
+
+interface Options {
+  encoding?: string;
+  signal?: AbortSignal;
+  badLines: BadLines;
+}
+
+const RDF_FORMATS = new Set<unknown>(["ntriples", "nquads", "turtle", "trig"]);
+
+function nameOf(source: Source): string {
+  if (source instanceof File) return source.name;
+  return typeof source === "string" || source instanceof URL ? String(source) : "";
+}
+
+const isRdf = (source: Source) => RDF_FORMATS.has(formatOfName(nameOf(source)));
+
+async function readStatements(files: Files, source: Source, properties: ReadonlySet<string>, options: Options) {
+  const { readRows } = await import("../formats/read-graph.js");
+  const { encoding, signal, badLines } = options;
+  const rows = await readRows(files, source, { encoding, signal, skipBadLines: badLines.skip });
+  const { entities, relations, triples } = rows;
+  badLines.count += rows.report?.skippedLines ?? 0;
+  const wanted = Array.from(relations, (relation) => properties.has(schemaLabel(relation, "property")));
+  if (!wanted.includes(true)) {
+    const advice = "Pass other facts as --graph.";
+    throw new InputError(`it has no ${[...properties].join(" or ")} statements. ${advice}`, { file: nameOf(source) });
+  }
+  const pairs: Pairs = (visit) => {
+    for (let at = 0; at < triples.length; at += 3) {
+      if (wanted[triples[at + 1]]) visit(entities.at(triples[at]), entities.at(triples[at + 2]));
+    }
+  };
+  return pairs;
+}
+
+/**
+ * Reads the pairs now, so that a fault in them is not found after hours of corpus. Of an RDF file, they are the
+ * statements with one of the `properties`.
+ */
+export async function loadPairs(
+  files: Files,
+  source: PairSource | undefined,
+  properties: ReadonlySet<string>,
+  options: Options,
+): Promise<Pairs | undefined> {
+  if (source === undefined) return undefined;
+  const cells = new StringList();
+  const add = (first: string, second: string) => [first, second].forEach((cell) => cells.push(toLabel(cell)));
+  if (Array.isArray(source)) for (const [first, second] of source) add(first, second);
+  else if (isRdf(source as Source)) return readStatements(files, source as Source, properties, options);
+  else await readPairs(files, source as Source, add, options);
+  return (visit) => {
+    for (let at = 0; at < cells.size; at += 2) visit(cells.at(at), cells.at(at + 1));
+  };
+}
