@@ -1,6 +1,8 @@
 import { InputError, LimitError } from "./errors.js";
 
 const MAX_BYTES = 2 ** 32 - 1;
+/** The processor remembers where this many scattered strings lie, and not ten times as many. */
+const JOINED_AT_ONCE = 512;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -24,6 +26,8 @@ export class StringList {
   /** Of `bytes`, to read them four at a time. */
   view: DataView;
   size: number;
+  /** Kept only so that the compiler keeps the loads that fill the cache. */
+  touched = 0;
 
   constructor(bytes: Uint8Array = new Uint8Array(0), offsets: Uint32Array = new Uint32Array(1)) {
     let sound = offsets[0] === 0 && offsets[offsets.length - 1] === bytes.length;
@@ -83,16 +87,25 @@ export class StringList {
 
   /** The bytes of these strings, end to end. */
   join(ids: Int32Array): Uint8Array {
-    const { bytes, offsets } = this;
-    const places = new Uint32Array(ids.length + 1);
-    for (let at = 0; at < ids.length; at++) places[at + 1] = places[at] + offsets[ids[at] + 1] - offsets[ids[at]];
-    const joined = new Uint8Array(places[ids.length]);
-    // First bytes go first, in a loop whose waits for memory overlap. The rest are then in the cache.
-    for (let at = 0; at < ids.length; at++)
-      if (places[at] < places[at + 1]) joined[places[at]] = bytes[offsets[ids[at]]];
-    for (let at = 0; at < ids.length; at++) {
-      const end = places[at + 1];
-      for (let to = places[at] + 1, from = offsets[ids[at]] + 1; to < end;) joined[to++] = bytes[from++];
+    const { bytes, offsets, view } = this;
+    const starts = new Uint32Array(ids.length);
+    const ends = new Uint32Array(ids.length);
+    let size = 0;
+    for (let at = 0; at < ids.length; at++) size += (ends[at] = offsets[ids[at] + 1]) - (starts[at] = offsets[ids[at]]);
+    const joined = new Uint8Array(size);
+    const target = viewOf(joined);
+    for (let first = 0, to = 0; first < ids.length; first += JOINED_AT_ONCE) {
+      const last = Math.min(ids.length, first + JOINED_AT_ONCE);
+      // This loop's waits for memory overlap, and leave the strings in the cache.
+      let touched = 0;
+      for (let at = first; at < last; at++) touched ^= bytes[starts[at]] ^ bytes[ends[at] - 1];
+      this.touched = touched;
+      for (let at = first; at < last; at++) {
+        const end = ends[at];
+        let from = starts[at];
+        for (; from + 4 <= end; from += 4, to += 4) target.setInt32(to, view.getInt32(from, true), true);
+        while (from < end) joined[to++] = bytes[from++];
+      }
     }
     return joined;
   }

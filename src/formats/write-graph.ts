@@ -99,20 +99,20 @@ export function factEncoder(
   const terms = new StringList();
   for (const label of entities) terms.push(term(label));
   for (const label of relations) terms.push(between + term(label) + between);
-  const [openId, closeId] = [terms.push(open), terms.push(close)];
+  const [openId, breakId, closeId] = [open, close + open, close].map((text) => terms.push(text));
   const firstRelation = entities.size;
 
   return function* (facts) {
-    const ids = new Int32Array(5 * PIECE_FACTS);
+    const ids = new Int32Array(1 + 4 * PIECE_FACTS).fill(openId);
     for (let at = 0; at < facts.length;) {
-      let count = 0;
+      let count = 1;
       for (; at < facts.length && count < ids.length; at += 3) {
-        ids[count++] = openId;
         ids[count++] = facts[at];
         ids[count++] = firstRelation + facts[at + 1];
         ids[count++] = facts[at + 2];
-        ids[count++] = closeId;
+        ids[count++] = breakId;
       }
+      ids[count - 1] = closeId;
       yield terms.join(ids.subarray(0, count));
     }
   };

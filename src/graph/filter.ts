@@ -38,22 +38,28 @@ function keepFacts(graph: Graph, keep: (head: number, relation: number, tail: nu
   );
 }
 
-/** Gives new ids by first appearance, and then the labels that got one. */
-function renumbering(labels: Labels) {
+/** Gives the labels in every second column from `first` to `last` new ids by first appearance, in place. */
+function renumber(labels: Labels, lists: (Facts | undefined)[], first: number, last = first): Labels {
   const ids = new Int32Array(labels.size).fill(-1);
-  const order: number[] = [];
-  return {
-    idOf: (old: number) => (ids[old] < 0 ? (ids[old] = order.push(old) - 1) : ids[old]),
-    labels: () => labels.select(order),
-  };
+  const order = new Uint32Array(labels.size);
+  let count = 0;
+  for (const facts of lists) {
+    for (let row = 0; facts && row < facts.length; row += 3) {
+      for (let at = row + first; at <= row + last; at += 2) {
+        const old = facts[at];
+        if (ids[old] < 0) order[(ids[old] = count++)] = old;
+        facts[at] = ids[old];
+      }
+    }
+  }
+  return labels.select(order.subarray(0, count));
 }
 
 /** The graph with only the labels that its facts use, numbered by first appearance. */
 export function dropUnusedLabels(graph: Graph): Graph {
-  const entities = renumbering(graph.entities);
-  const relations = renumbering(graph.relations);
-  const renumbered = mapSplits(graph, (facts) => facts.map((id, at) => (at % 3 === 1 ? relations : entities).idOf(id)));
-  return { ...renumbered, entities: entities.labels(), relations: relations.labels() };
+  const copy = mapSplits(graph, (facts) => facts.slice());
+  const lists = [copy.facts, copy.valid, copy.test];
+  return { ...copy, entities: renumber(graph.entities, lists, 0, 2), relations: renumber(graph.relations, lists, 1) };
 }
 
 /** The graph less the facts that the filters drop, in every split: the graph itself, if no filter is set. */
