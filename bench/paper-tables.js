@@ -10,6 +10,7 @@ const USAGE = `node bench/paper-tables.js <data folder> <models folder> [options
   --fast-updates N  for the fast recipe (default: its own choice, or --updates where that is given and is fewer)
   --graphs a,b      wordnet, fb13 (default: both)
   --recipes a,b     paper, fast (default: both)
+  --ranked N        how many training facts, and how many test facts, are ranked (default: 4000)
   --no-emb          leave out the EMB baseline, which takes as many updates again
   --threads N
 A model that the folder already has, as GRAPH-RECIPE.safetensors, is used as it is.`;
@@ -17,7 +18,6 @@ const PAPER_UPDATES = 1.5e9;
 const PUBLISHED_UPDATES = PAPER_UPDATES.toLocaleString("en");
 /** The fast recipe needs far fewer updates than the paper's. A count below this is taken for a quick trial of both. */
 const TRIAL_UPDATES = 1e7;
-const RANKED_FACTS = 4000;
 
 /** Mean ranks and top-10 percentages: WordNet's heads and tails, and Freebase's tails. */
 // prettier-ignore
@@ -60,6 +60,7 @@ const { values: flags, positionals } = parseArgs({
     graphs: text,
     recipes: text,
     threads: text,
+    ranked: { ...text, default: "4000" },
     "no-emb": { type: "boolean" },
   },
 });
@@ -113,7 +114,7 @@ async function separateModels(name, graph, model) {
 /** Evenly spaced facts. */
 function sample(facts) {
   const count = facts.length / 3;
-  const size = Math.min(count, RANKED_FACTS);
+  const size = Math.min(count, Number(flags.ranked));
   return new Uint32Array(3 * size).map(
     (_, at) => facts[3 * Math.floor((Math.floor(at / 3) * count) / size) + (at % 3)],
   );
@@ -195,7 +196,7 @@ for (const name of graphNames) {
 }
 
 printTable(
-  "Models",
+  `Models, each ranking up to ${flags.ranked} training facts and as many test facts`,
   [
     "graph",
     "recipe",
