@@ -5,17 +5,26 @@ import { StringList } from "./strings.js";
 /** Ids never depend on the hash, so a random one costs nothing, and keeps a file from being made to collide. */
 const SALT = (Math.random() * 2 ** 32) | 0;
 
+function stir(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x21f0aaad);
+  return product ^ (product >>> 15);
+}
+
 function hashOf({ bytes, view, offsets }: StringList, id: number): number {
   const end = offsets[id + 1];
   let at = offsets[id];
   let hash = SALT ^ (end - at);
-  for (; at + 4 <= end; at += 4) {
-    hash = Math.imul(hash ^ view.getInt32(at, true), 0x21f0aaad);
-    hash ^= hash >>> 15;
+  if (end - at < 8) {
+    for (; at < end; at++) hash = stir(hash, bytes[at]);
+    return mix(hash) | 0;
   }
-  let rest = 0;
-  for (; at < end; at++) rest = (rest << 8) | bytes[at];
-  return mix(hash ^ rest) | 0;
+  // Two chains, whose multiplications overlap. The last eight bytes may overlap those before them.
+  let other = ~hash;
+  for (; at + 8 < end; at += 8) {
+    hash = stir(hash, view.getInt32(at, true));
+    other = stir(other, view.getInt32(at + 4, true));
+  }
+  return mix(stir(stir(hash, view.getInt32(end - 8, true)), stir(other, view.getInt32(end - 4, true)))) | 0;
 }
 
 function areEqual(a: StringList, aId: number, b: StringList, bId: number): boolean {
@@ -23,13 +32,17 @@ function areEqual(a: StringList, aId: number, b: StringList, bId: number): boole
   const bStart = b.offsets[bId];
   const length = a.offsets[aId + 1] - aStart;
   if (length !== b.offsets[bId + 1] - bStart) return false;
+  if (length < 8) {
+    for (let at = 0; at < length; at++) if (a.bytes[aStart + at] !== b.bytes[bStart + at]) return false;
+    return true;
+  }
+  // Eight bytes at a time, as floats. UTF-8 never spells NaN or −0, so equal floats are equal bytes.
   const aView = a.view;
   const bView = b.view;
-  let at = 0;
-  for (; at + 4 <= length; at += 4)
-    if (aView.getInt32(aStart + at, true) !== bView.getInt32(bStart + at, true)) return false;
-  for (; at < length; at++) if (a.bytes[aStart + at] !== b.bytes[bStart + at]) return false;
-  return true;
+  for (let at = length - 8; at > 0; at -= 8) {
+    if (aView.getFloat64(aStart + at, true) !== bView.getFloat64(bStart + at, true)) return false;
+  }
+  return aView.getFloat64(aStart, true) === bView.getFloat64(bStart, true);
 }
 
 /** Distinct strings, numbered in order. They are found through an open-addressed table, built on the first search. */

@@ -21,11 +21,15 @@ const MAX_NESTING = 1000;
 const RDFS_LABEL = `${COMMON_PREFIXES.get("rdfs")}label`;
 
 const IRI = '[a-zA-Z][a-zA-Z\\d+.-]*:[^\\0- <>"{}|^`\\\\]*';
+const ASCII_IRI = "[a-z]+:[!#-;=?-[\\]_a-z~]*";
 const LITERAL = `"([^"\\\\]*)"(?:@([a-zA-Z]{1,8}(?:-[a-zA-Z\\d]{1,8})?)|\\^\\^<http://www\\.w3\\.org/2001/XMLSchema#\\w+>)?`;
 /** A whole statement without escapes or blank nodes, as nearly all lines of a dump are. These need no parser. */
 const PLAIN = new RegExp(
   `^<(${IRI})>[ \\t]<(${IRI})>[ \\t](?:<(${IRI})>|${LITERAL})([ \\t]<${IRI}>)?[ \\t]?\\.[ \\t]*$`,
 );
+
+/** The commonest of those, a link in ASCII, whose IRIs are labels as they stand. */
+const ASCII_LINK = new RegExp(`^<(${ASCII_IRI})> <(${ASCII_IRI})> <(${ASCII_IRI})> \\.$`);
 
 /** In Turtle, a line that leaves nothing open for the next: no directive, graph, comment or long string. */
 function standsAlone(line: string): boolean {
@@ -57,6 +61,11 @@ class Statements {
   /** Reads a line as a document of its own. False if it is not one, and the next lines may complete it. */
   addLine(text: string, line: number): boolean {
     const { format, reading } = this;
+    const link = ASCII_LINK.exec(text);
+    if (link) {
+      reading.collector.add(link[1], link[2], link[3]);
+      return true;
+    }
     const plain = PLAIN.exec(text);
     if (plain && (plain[6] === undefined || format === "nquads")) {
       if (plain[3] === undefined) this.#addLiteral(plain[1], plain[2], plain[4], plain[5]?.toLowerCase() ?? "");

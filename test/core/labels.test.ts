@@ -6,6 +6,8 @@ import { Labels } from "../../src/core/labels.js";
 const text = fc.oneof(
   fc.string({ unit: "binary", maxLength: 9 }),
   fc.string({ unit: fc.constantFrom("a", "b", "\0") }),
+  // Long ones are compared eight bytes at a time.
+  fc.string({ unit: fc.constantFrom("\0".repeat(7), "\x7f", "\x80", "😀"), maxLength: 5 }),
 );
 
 test("labels are numbered as a Set orders them, one by one or in batches, before and after packing", () => {
