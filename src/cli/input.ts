@@ -84,6 +84,13 @@ export async function loadGraph(sources: GraphSource, flags: InputFlags = {}): P
   return graph;
 }
 
+/** As `loadGraph`, for facts that go with the main graph. Filters and names belong to that one. */
+export async function loadSideGraph(source: GraphSource, flags: InputFlags): Promise<Graph> {
+  const graph = await readGraph(source, { ...readOptions(flags), names: undefined });
+  printNotices(graph);
+  return graph;
+}
+
 /** As `loadGraph`, for triples in the order given, with repeats and false rows. */
 export async function loadRows(
   source: GraphSource,

@@ -24,11 +24,8 @@ function refuse(name: string, expected: string, value: unknown): never {
 /** Each check passes an option that was left out. */
 export function checkInteger(name: string, value: number | undefined, least: number, most = Number.MAX_SAFE_INTEGER) {
   if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
-  refuse(
-    name,
-    `a whole number ${most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`}`,
-    value,
-  );
+  const isOpen = most === Number.MAX_SAFE_INTEGER && !(value > most);
+  refuse(name, `a whole number ${isOpen ? `of at least ${least}` : `from ${least} to ${most}`}`, value);
 }
 
 export function checkNumber(name: string, value: number | undefined, least: number, most = Infinity) {

@@ -4,6 +4,7 @@ import type { Input } from "../core/io.js";
 import { BadLines } from "./bad-lines.js";
 import { abandon, concatBytes, inPieces, peekBytes } from "./chunks.js";
 import { readBytes } from "./compression.js";
+import { announcedHeaderBytes } from "./tensor-file-header.js";
 
 export { BadLines, readBytes };
 
@@ -126,7 +127,9 @@ export async function* readText(input: Input, options: TextOptions = {}): AsyncG
   const encoding = markedEncoding(start) ?? named;
   if (encoding.startsWith("utf-16") ? start[2] === 0 && start[3] === 0 : start.includes(0)) {
     await abandon(all);
-    const reason = `this is not ${encoding} text: it holds zero bytes. If it is UTF-16, pass --encoding utf-16le.`;
+    const reason = announcedHeaderBytes(start)
+      ? "this holds a model or vectors, where facts or text were expected."
+      : `this is not ${encoding} text: it holds zero bytes. If it is UTF-16, pass --encoding utf-16le.`;
     throw new InputError(reason, { file: input.name });
   }
   const texts =

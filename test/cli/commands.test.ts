@@ -55,6 +55,16 @@ test("train writes the library's bytes, to a file or through pipes", async () =>
   expect(readdirSync(folder)).toEqual(["model"]);
 });
 
+test("filters name relations of the training facts, which the validation facts may lack", async () => {
+  subfolder("filtered");
+  const valid = tsv(withheld.filter(([, relation]) => relation === "knows"));
+  const summary = await json(
+    "train facts.tsv -o filtered/model --dim 2 --updates 10 --drop-relations likes --valid -",
+    valid,
+  );
+  expect(summary.validationMrr).toBeGreaterThan(0);
+});
+
 test("info, evaluate and bench print one JSON value", async () => {
   const sizes = { entities: 168, relations: 2, triples: kept.length };
   expect(await json("info -", tsv([...kept, kept[0]]))).toMatchObject(sizes);
@@ -78,6 +88,8 @@ test.concurrent.for([
   ["train empty.tsv -o model", 1, /^empty\.tsv: /],
   ["train short.tsv -o model", 1, /^short\.tsv:2: expected 3 columns.*--skip-bad-lines/],
   ["train cut.tsv.gz -o model --skip-bad-lines", 1, /^cut\.tsv\.gz: the gzip file ends early/],
+  ["train model -o new", 1, /^model: this holds a model or vectors/],
+  ["demo --time -1", 2, /^time must be/],
   ["train facts.tsv -o nowhere/model", 1, /^nowhere\/model: cannot write/],
   ["train wide.tsv -o new --dim 4096", 1, /needs \d+\.\d GiB of memory.*--dim/],
   ["train facts.tsv -o cut.model --model complex --rate 1000", 1, /^Training diverged.*--rate/],

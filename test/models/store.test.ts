@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { writeTensorFile } from "../../src/formats/tensor-file.js";
 import { toTensorFile } from "../../src/models/store.js";
-import { evaluate, loadModel, readGraph, train } from "../../src/node/index.js";
+import { describe, evaluate, loadModel, readGraph, train } from "../../src/node/index.js";
 import { platform } from "../../src/node/platform.js";
 import { bytesOf, digest, digestOf, kept, MODELS, withheld } from "../train/fixtures.js";
 
@@ -29,6 +29,8 @@ test.each(MODELS)("a saved %s model answers as the live one, and saves to the sa
   expect(await answersOf(loaded)).toEqual(await answersOf(live));
   expect(loaded.settings).toEqual(live.settings);
   expect(await digestOf(loaded)).toBe(digest(bytes));
+
+  expect(await describe(bytes)).toMatchObject({ kind: "model", triples: kept.length + AWKWARD.length });
 
   const lean = await loadModel(await bytesOf(live, { lean: true }));
   expect([lean.facts.length, lean.heldOut.length]).toEqual([0, 0]);

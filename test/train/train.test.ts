@@ -96,6 +96,7 @@ test.each([
   [{ dim: 2.5 }, "dim must be"],
   [{ dim: 5, model: "complex" }, "dim must be even"],
   [{ model: "bert" }, "model must be one of"],
+  [{ updates: 1e30 }, "from 1 to 9007199254740991"],
   [{ epochs: 0 }, "epochs must be"],
   [{ time: -1 }, "time must be"],
   [{ time: 1e300 }, "time must be"],

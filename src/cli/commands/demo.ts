@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { readGraph } from "../../node/api/graphs.js";
 import { evaluate } from "../../node/api/models.js";
+import { requestOf } from "../../train/options.js";
 import { printFigures } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { grouped, notice, print, printJson, printTable } from "../output.js";
@@ -17,6 +18,7 @@ async function run(flags: CommonFlags & { time?: number; output?: string }): Pro
   const { trainInteractively } = await import("../training.js");
   const { time = SECONDS, output } = flags;
   const options = await runOptions(flags);
+  requestOf({ ...options, time });
   const graph = await readGraph("wordnet");
   notice(
     `Training Structured Embeddings for ${time} s on WordNet: ${grouped(graph.facts.length / 3)} facts about ${grouped(graph.entities.size)} entities.`,

@@ -3,7 +3,7 @@ import { SCORER_NAMES } from "../../models/scorer.js";
 import { evaluate, type EvaluateOptions, loadModel } from "../../node/api/models.js";
 import { printEvaluation, printFigures, shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
 import { grouped, notice, print, printJson } from "../output.js";
 
 type Flags = CommonFlags &
@@ -14,7 +14,7 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   const { withProgress } = await import("../progress.js");
   const model = await loadModel(path, await runOptions(flags));
   const graph = await loadGraph(source, flags);
-  const known = await Promise.all((flags.known ?? []).map((each) => loadGraph(each, flags)));
+  const known = await Promise.all((flags.known ?? []).map((each) => loadSideGraph(each, flags)));
   const { raw, scorer, variance } = flags;
   const evaluation = await withProgress((bar) =>
     evaluate(model, graph, { raw, scorer, variance, known, onProgress: (progress) => bar.show(progress) }),

@@ -3,7 +3,7 @@ import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
 import { requestOf, type TrainOptions } from "../../train/options.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
 import { grouped, print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
@@ -22,10 +22,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   requestOf(options);
   await checkOutput(flags.output, [...sources, flags.valid, flags.names as string | undefined]);
   const graph = await loadGraph(sources, flags);
-  const valid =
-    flags.valid === undefined
-      ? undefined
-      : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
+  const valid = flags.valid === undefined ? undefined : await loadSideGraph(flags.valid, flags);
   const model = await trainInteractively(graph, { ...options, valid });
 
   const training = model.training!;

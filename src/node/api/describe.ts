@@ -13,7 +13,10 @@ export async function describe(
   read: (source: Source) => Promise<Graph> = readGraph,
 ): Promise<Description> {
   const { describeGraph, describeStored } = await import("../../models/describe.js");
-  if (typeof source === "string" ? await isFile(source) : source instanceof Blob || source instanceof Uint8Array) {
+  const rereads =
+    typeof source === "string" ? await isFile(source) : source instanceof Blob || source instanceof Uint8Array;
+  // A URL is told by its name, so that no graph is downloaded twice.
+  if (rereads || /^\w+:\/\/[^?#]*\.safetensors($|[?#])/.test(String(source))) {
     const { sniffTensorFile } = await import("../../formats/tensor-sniff.js");
     const { TensorReader } = await import("../../formats/tensor-file.js");
     const { isStored, input } = await sniffTensorFile(await platform.open(source));
