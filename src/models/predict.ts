@@ -2,7 +2,7 @@ import { OptionError } from "../core/errors.js";
 import { checkInteger, checkPositive } from "../core/options.js";
 import type { Answers } from "../graph/answers.js";
 import { joinFacts } from "../graph/graph.js";
-import { indices, type Side } from "../graph/queries.js";
+import { directionOf, indices, Side } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
 import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";
@@ -69,7 +69,7 @@ export class Predictor {
     readonly options: PredictOptions,
   ) {
     this.top = options.top ?? 10;
-    this.known = model.knownFacts.about(queries.map(({ anchor }) => anchor));
+    this.known = model.knownFacts.about(queries.flatMap(({ ends }) => ends));
     const typed = options.candidates && Array.from(options.candidates);
     if (typed?.length === 0) throw new OptionError("candidates must hold at least one label.");
     this.#listed = [model.entities, model.relations].map((labels, kind) => {
@@ -98,15 +98,19 @@ export class Predictor {
 
   /**
    * The model's own score of each candidate. Training fixes no common level for different relations' scores, so
-   * relations are compared by their calibrated log-odds plus the log of their share of the facts.
+   * relations are compared by their calibrated log-odds. Those are against a fact with one random end, so Bayes' rule
+   * weighs them by how many facts of the relation share either end. Its share of all facts stands in for none.
    */
   scoresOf(query: Query, candidates: Uint32Array): Float32Array {
     const { engine, calibration } = this;
     if (query.asksRelation) {
       const total = calibration.relationFacts.reduce((a, b) => a + b + 1, 0);
+      const [head, tail] = query.ends;
       return engine.scoreTriples(query.triples(candidates)).map((score, at) => {
         const id = candidates[at];
-        return logOddsOf(calibration, id, score) + Math.log((calibration.relationFacts[id] + 1) / total);
+        const forward = directionOf(id, Side.tail);
+        const shared = this.known.to(head, forward).length + this.known.to(tail, forward ^ 1).length;
+        return logOddsOf(calibration, id, score) + Math.log(shared + (calibration.relationFacts[id] + 1) / total);
       });
     }
     if (candidates.length < FEW_CANDIDATES * this.model.entities.size)

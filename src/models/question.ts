@@ -41,6 +41,11 @@ export class Query {
     return this.#ids[this.open === 0 ? 2 : 0];
   }
 
+  /** The entities that it gives. */
+  get ends(): number[] {
+    return this.asksRelation ? [this.#ids[0], this.#ids[2]] : [this.anchor];
+  }
+
   /** Of a query for an entity. */
   get direction(): number {
     return directionOf(this.#ids[RELATION_COLUMN], this.open === 0 ? Side.head : Side.tail);
