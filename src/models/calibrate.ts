@@ -7,6 +7,7 @@ import { countFacts, type Facts, joinFacts } from "../graph/graph.js";
 import { indices, pickTriples, sortByColumn } from "../graph/queries.js";
 import type { Calibration } from "./calibration.js";
 import { fitCurve, type Samples } from "./curve.js";
+import { measureRelations } from "./levels.js";
 import type { ModelContent } from "./store.js";
 import type { TripleScorer } from "./triple-scorer.js";
 import { chooseVariance } from "./variance.js";
@@ -67,24 +68,6 @@ function markFalse(triples: Facts, lists: Facts[]): Uint8Array {
     }
   }
   return marks.map((_, at) => marks[set.indexOf(triples[3 * at], triples[3 * at + 1], triples[3 * at + 2])]);
-}
-
-/** The mean and the deviation of each relation's marked scores. One with few borrows from all. */
-function measureRelations(triples: Facts, scores: Float32Array, marks: Uint8Array, relationCount: number) {
-  const average = (of: (at: number, relation: number) => number, borrowed: number) => {
-    const [sums, counts] = [new Float64Array(relationCount), new Float64Array(relationCount)];
-    for (let at = 0; at < marks.length; at++) {
-      sums[triples[3 * at + 1]] += marks[at] * of(at, triples[3 * at + 1]);
-      counts[triples[3 * at + 1]] += marks[at];
-    }
-    const overall = sums.reduce((a, b) => a + b) / (counts.reduce((a, b) => a + b) || 1);
-    return sums.map((sum, relation) => (sum + borrowed * overall) / (counts[relation] + borrowed));
-  };
-  const means = average((at) => scores[at], 0.01);
-  const variances = average((at, relation) => (scores[at] - means[relation]) * (scores[at] - means[relation]), 2);
-  // Knots must stay apart in float32.
-  const deviations = variances.map((variance, at) => Math.max(Math.sqrt(variance) || 1, 1e-4 * Math.abs(means[at])));
-  return { means, deviations };
 }
 
 function placeKnots({ values, weights }: Samples): { knots: Float64Array; middle: number } {

@@ -8,6 +8,7 @@ import { logOddsOf } from "./calibration.js";
 import { requireFacts } from "./density.js";
 import { openQueries } from "./gaps.js";
 import { highest } from "./highest.js";
+import { measureRelations } from "./levels.js";
 import type { Model } from "./model.js";
 import { describeTriples, type ScoredTriple } from "./score.js";
 import type { ScanOptions } from "./scorer.js";
@@ -25,7 +26,7 @@ export interface DiscoverOptions extends ScanOptions {
 }
 
 export interface Discovery extends ScoredTriple {
-  /** What the list is ordered by. A doubtful fact's is its log-odds, negated. */
+  /** What the list is ordered by. A doubtful fact's is how many deviations it scores below its relation's mean. */
   merit: number;
 }
 
@@ -118,7 +119,9 @@ async function findMissing(model: Model, wanted: Uint8Array, top: number, option
 /** Held-out facts are left out: never having been learnt, they would all look doubtful beside the others. */
 async function findDoubtful(model: Model, wanted: Uint8Array, top: number) {
   const facts = selectFacts(model.facts, (row) => wanted[model.facts[3 * row + 1]] > 0);
-  const merits = (await logOddsOfAll(model, facts)).map((logOdds) => -logOdds);
+  const scores = (await model.engine()).scoreTriples(facts);
+  const { means, deviations } = measureRelations(facts, scores, new Uint8Array(scores.length).fill(1), wanted.length);
+  const merits = scores.map((score, row) => (means[facts[3 * row + 1]] - score) / deviations[facts[3 * row + 1]]);
   const best = highest(merits, top);
   return { triples: pickTriples(facts, best), merits: Float64Array.from(best, (row) => merits[row]) };
 }
