@@ -29,11 +29,11 @@ export interface Settings {
   relationRate: number;
   /** Adagrad's sum of squared gradient lengths at the start. It keeps a faint first gradient from taking a full step. */
   damping: number;
-  /** The most facts in a batch. A batch has one relation. */
+  /** The most facts in a batch. */
   batch: number;
   /** How many batches are computed against the same weights before one step. */
   round: number;
-  /** The candidates for each query: the batch's other answers, and entities drawn uniformly. */
+  /** The candidates for each query: the batch's other answers, and entities drawn from the whole graph. */
   negatives: number;
   /** How many negatives the backward pass visits for each query. */
   samples: number;

@@ -53,6 +53,9 @@ test("training that stops early goes back to its best weights", async () => {
     relationRate: 0.3,
     relationSpread: 0,
     entitySpread: 1,
+    damping: 0.1,
+    sharpness: 2,
+    dropout: 0,
     batch: 32,
     round: 2,
   };
