@@ -18,8 +18,25 @@ export interface TimingOptions extends Pick<RunOptions, "signal"> {
 
 export interface KernelTiming {
   kernel: string;
-  /** By build: elements a second, from the median call. */
+  /** By build: elements a second, from the median sample. */
   rates: Record<string, number>;
+}
+
+/** A page's clock may tick only every 0.1 ms, so a sample repeats its call for about this long. */
+const SAMPLE_MILLISECONDS = 2;
+
+function repeat(run: () => unknown, times: number): number {
+  const start = performance.now();
+  for (let time = 0; time < times; time++) run();
+  return performance.now() - start;
+}
+
+function callsIn(milliseconds: number, run: () => unknown): number {
+  // The first call also compiles the kernel.
+  run();
+  let calls = 1;
+  while (repeat(run, calls) < milliseconds / 1.5) calls *= 2;
+  return calls;
 }
 
 /** Times each kernel on each build in turn, so that a noisy moment falls on all of them alike. */
@@ -54,17 +71,20 @@ export async function timeKernels({
       time: 1000 * seconds,
       warmupTime: 500 * seconds,
       iterations: 5,
-      warmupIterations: 5,
+      warmupIterations: 2,
       throws: true,
     });
-    for (const { name, workloads, bench } of builds) {
+    const calls = builds.map(({ name, workloads, bench }) => {
+      const { run } = workloads[index];
       bench.data.set(start);
-      timer.add(name, workloads[index].run, { async: false });
-    }
+      const times = callsIn(Math.min(SAMPLE_MILLISECONDS, 200 * seconds), run);
+      timer.add(name, () => void repeat(run, times), { async: false });
+      return times;
+    });
     await timer.run();
-    const rates = timer.tasks.map(({ name, result }) => [
+    const rates = timer.tasks.map(({ name, result }, at) => [
       name,
-      "latency" in result ? (1000 * elements) / result.latency.p50 : NaN,
+      "latency" in result ? (1000 * elements * calls[at]) / result.latency.p50 : NaN,
     ]);
     timings.push({ kernel, rates: Object.fromEntries(rates) });
   }
