@@ -83,12 +83,13 @@ const KINDS = [
   kind({
     is: (value) => value instanceof AbortSignal,
     pack(signal, lender) {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      const onAbort = () => resolve();
-      signal.addEventListener("abort", onAbort);
+      const over = new AbortController();
+      const aborted = new Promise<void>((resolve) =>
+        signal.addEventListener("abort", () => resolve(), { signal: over.signal }),
+      );
       const id = lender.lend(
-        () => promise,
-        () => signal.removeEventListener("abort", onAbort),
+        () => aborted,
+        () => over.abort(),
       );
       return { id, aborted: signal.aborted };
     },
