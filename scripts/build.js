@@ -3,6 +3,7 @@
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildBrowser } from "./browser.js";
+import { buildExplorer } from "./explorer.js";
 import { buildKernels } from "./kernels.js";
 
 await buildKernels();
@@ -19,3 +20,4 @@ await build({
   packages: "external",
 });
 await buildBrowser();
+await buildExplorer();

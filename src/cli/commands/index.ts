@@ -8,6 +8,7 @@ import * as classify from "./classify.js";
 import * as demo from "./demo.js";
 import * as discover from "./discover.js";
 import * as evaluate from "./evaluate.js";
+import * as explore from "./explore.js";
 import * as exporting from "./export.js";
 import * as extract from "./extract.js";
 import * as info from "./info.js";
@@ -37,6 +38,7 @@ const COMMANDS = [
   accumulate,
   assess,
   extract,
+  explore,
   bench,
 ];
 

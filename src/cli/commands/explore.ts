@@ -1,0 +1,29 @@
+import { type Command, Option } from "commander";
+import { number } from "../flags.js";
+import { notice, print, printJson } from "../output.js";
+
+async function run(model: string | undefined, flags: { port?: number; output?: string; json?: boolean }) {
+  const { siteFiles, writeSite } = await import("../../node/explorer-site.js");
+  const files = await siteFiles(model);
+  if (flags.output !== undefined) {
+    await writeSite(files, flags.output);
+    notice(`Wrote the page to ${flags.output}. Any static host can serve it.`);
+    if (model) notice("Its visitors can download the model, with its facts. export --format lean leaves those out.");
+    return flags.json ? printJson({ folder: flags.output }) : undefined;
+  }
+  const { url } = await (await import("../../node/explorer-server.js")).serveSite(files, flags.port);
+  notice("Open this address in a browser. Ctrl-C ends the server.");
+  return flags.json ? printJson({ url }) : print(url);
+}
+
+export function register(program: Command): void {
+  program
+    .command("explore")
+    .description("serve a page that trains and questions models, on this machine only")
+    .argument("[model]", "a model or vectors for the page to open")
+    .option("--port <n>", "the port to listen on (default: any free one)", number)
+    .addOption(new Option("-o, --output <folder>", "write the page as static files instead").conflicts("port"))
+    .option("--json", "print one JSON value")
+    .addHelpText("after", "\nExample:\n  kbvec explore model.safetensors")
+    .action(run);
+}

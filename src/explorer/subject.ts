@@ -1,0 +1,41 @@
+import type { Graph, Model, Question, Vectors } from "../browser/index.js";
+import { countUses } from "../graph/graph.js";
+import { commonestFirst } from "../vectors/table.js";
+
+/** What each panel shows first. */
+export interface Examples {
+  question?: Question;
+  label?: string;
+  analogy?: [string, string, string];
+  text?: string;
+}
+
+/** One moment of a training run. */
+export interface Moment {
+  epochs: number;
+  loss: number;
+  validationMrr?: number;
+}
+
+/** What is being explored: a graph model, or vectors alone. */
+export interface Subject {
+  name: string;
+  vectors: Vectors;
+  model?: Model;
+  /** Where the model was trained in this page: its graph, and how the run went. */
+  graph?: Graph;
+  history?: Moment[];
+  /** Every id, the commonest first. */
+  ranked: Uint32Array;
+  examples: Examples;
+}
+
+export function subjectOf(name: string, learnt: Model | Vectors, given: Examples = {}): Subject {
+  const [model, vectors] = "vectors" in learnt ? [learnt, learnt.vectors] : [undefined, learnt];
+  const { labels, dim, rows, metric } = vectors;
+  const counts = model ? countUses(model.facts, labels.size, model.relations.size).entities : vectors.counts;
+  const ranked = commonestFirst({ labels, dim, rows, metric, counts });
+  const [head = 0, relation = 0] = model?.facts ?? [];
+  const question = model && { head: labels.at(head), relation: model.relations.at(relation) };
+  return { name, model, vectors, ranked, examples: { question, label: labels.at(ranked[0]), ...given } };
+}

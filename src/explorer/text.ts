@@ -1,0 +1,30 @@
+// Labels, numbers and errors as the page shows them.
+import type { Labels, ModelName } from "../browser/index.js";
+import { localName } from "../core/iri.js";
+
+export const MODELS: Record<ModelName, string> = {
+  se: "Structured Embeddings",
+  transe: "TransE",
+  rotate: "RotatE",
+  complex: "ComplEx",
+};
+
+export const shown = (label: string, name?: string): string => name ?? (localName(label) || label);
+
+export const shownAt = (labels: Labels, id: number): string => shown(labels.at(id), labels.nameOf(id));
+
+export const grouped = (count: number): string => Math.round(count).toLocaleString("en");
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${grouped(count)} ${count === 1 ? one : many}`;
+
+/** A chance is never rounded to certainty. */
+export function percent(share: number): string {
+  return share > 0.995 ? ">99%" : share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+}
+
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const isMemory = error instanceof RangeError && /alloc|memory|array length/i.test(error.message);
+  return isMemory ? "There is not enough memory for this. Try a smaller graph, or fewer dimensions." : error.message;
+}
