@@ -2,6 +2,7 @@
 export * from "./exports/blocks";
 export * from "./exports/density";
 export * from "./exports/indexing";
+export * from "./exports/refining";
 export * from "./exports/training";
 export * from "./exports/vectors";
 
