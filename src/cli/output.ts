@@ -32,11 +32,17 @@ function formatCell(cell: Cell): string {
   return Math.abs(cell) < 1e-3 ? cell.toExponential(2) : cell.toFixed(4);
 }
 
-/** Aligned columns in a terminal, and tab-separated ones, safe to open in a spreadsheet, in a pipe. */
 export function printTable(header: readonly string[], rows: Iterable<readonly Cell[]>): void {
-  const lines = [header, ...Array.from(rows, (row) => row.map(formatCell))];
-  if (!process.stdout.isTTY) return print(lines.map((line) => line.join("\t")).join("\n"));
-  const widths = header.map((_, column) => lines.reduce((most, line) => Math.max(most, line[column]?.length ?? 0), 0));
+  print(formatRows([header, ...rows]));
+}
+
+/** Aligned columns in a terminal, and tab-separated ones, safe to open in a spreadsheet, in a pipe. */
+export function formatRows(rows: readonly (readonly Cell[])[]): string {
+  const lines = rows.map((row) => row.map(formatCell));
+  if (!process.stdout.isTTY) return lines.map((line) => line.join("\t")).join("\n");
+  const widths = lines[0].map((_, column) =>
+    lines.reduce((most, line) => Math.max(most, line[column]?.length ?? 0), 0),
+  );
   const align = (line: readonly string[]) => line.map((cell, column) => cell.padEnd(widths[column])).join("  ");
-  print(lines.map((line) => align(line).trimEnd()).join("\n"));
+  return lines.map((line) => align(line).trimEnd()).join("\n");
 }

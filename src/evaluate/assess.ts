@@ -7,6 +7,7 @@ import type { Assessment, AssessOptions, Task } from "./assessment.js";
 const TASKS = {
   analogy: async () => (await import("./analogy.js")).assessAnalogy,
   similarity: async () => (await import("./similarity.js")).assessSimilarity,
+  linking: async () => (await import("./linking.js")).assessLinking,
   outliers: async () => (await import("./outliers.js")).assessOutliers,
   triads: async () => (await import("./triads.js")).assessTriads,
   classes: async () => (await import("./class-recognition.js")).assessClasses,

@@ -49,6 +49,24 @@ export interface Assessment {
   vote?: number;
   /** classes: how often the commonest class would. */
   majority?: number;
+  /** linking: the accuracy of each phrase's commonest target. */
+  baseline?: number;
+  /** linking: the share of mentions whose entity is among their candidates, which no accuracy can pass. */
+  candidates?: number;
+  /** linking: the share of the baseline's errors among those mentions that the linker does not make. */
+  errorsRemoved?: number;
+  /** linking: of the links that the linker finds when it is given only the text. */
+  precision?: number;
+  recall?: number;
+  f1?: number;
+  /** linking: the share of mentions whose entity has a vector. */
+  withVector?: number;
+  /** linking: how often such an entity is among the 1, 10 and 100 nearest to the words around its mention. */
+  recallAt1?: number;
+  recallAt10?: number;
+  recallAt100?: number;
+  /** linking: as `recallAt10`, with the mention's own words too. */
+  namedRecallAt10?: number;
   /** True where the vectors were made with the types that were tested. */
   seenTypes?: boolean;
 }

@@ -6,8 +6,10 @@ import type { Graph } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { countThreads } from "../kernels/team.js";
+import { dictionaryTensors } from "../linking/dictionary.js";
 import { Vectors } from "../vectors/vectors.js";
 import { Accumulator } from "./accumulator.js";
+import { makeDictionary } from "./anchors.js";
 import { loadPairs, type PairSource } from "./class-pairs.js";
 import { type Corpus, readCorpus, type Tally } from "./corpus.js";
 import { finishVectors } from "./finish.js";
@@ -81,6 +83,7 @@ export async function accumulate(
   const corpus = await readCorpus(job, { pages: reader.pages(source), graph, types, classes });
   const { vocabulary, knowledge } = corpus;
   if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
+  const dictionary = await makeDictionary(job, corpus);
   const sources = await weighSources(job, vocabulary, await countSources(job, corpus, log));
   if (sources.length === 0) throw nothingToLearn(job, corpus);
 
@@ -108,5 +111,11 @@ export async function accumulate(
     skippedFiles: reader.skippedFiles,
     spilledBytes: job.spool.spilledBytes,
   });
-  return new Vectors(platform, { ...table, metadata: { settings, sources: used, input } }, { threads, kernels });
+  const vectors = new Vectors(
+    platform,
+    { ...table, metadata: { settings, sources: used, input } },
+    { threads, kernels },
+  );
+  if (dictionary) vectors.attachments.add(dictionaryTensors(dictionary));
+  return vectors;
 }

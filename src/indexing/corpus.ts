@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.js";
 import type { Graph } from "../graph/graph.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";
 import { Tokens } from "../text/tokens.js";
+import { AnchorLog } from "./anchor-log.js";
 import type { Job } from "./job.js";
 import { Knowledge } from "./knowledge.js";
 import { ENTITY, Lexicon, NONE } from "./lexicon.js";
@@ -39,6 +40,7 @@ export interface Corpus {
   tape: Tape;
   knowledge: Knowledge;
   redirects: Redirects;
+  anchors: AnchorLog;
   tally: Tally;
 }
 
@@ -104,10 +106,11 @@ export async function readCorpus(job: Job, { pages, graph, types, classes }: Mat
   const lexicon = new Lexicon();
   const tape = new Tape(spool);
   const redirects = new Redirects(spool);
+  const anchors = new AnchorLog(spool);
   const recorder = new Recorder(lexicon, tape, budget.lexiconLabels);
   for await (const page of pages) {
     if (isRedirect(page)) redirects.add(titleLabel(page.title), titleLabel(page.redirect));
-    else recorder.add(page);
+    else for (const log of [recorder, anchors]) log.add(page);
   }
 
   await job.step("choosing labels");
@@ -122,5 +125,5 @@ export async function readCorpus(job: Job, { pages, graph, types, classes }: Mat
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);
   knowledge.renumber(ids);
-  return { vocabulary, tape, knowledge, redirects, tally: recorder.tally };
+  return { vocabulary, tape, knowledge, redirects, anchors, tally: recorder.tally };
 }

@@ -11,6 +11,7 @@ interface Flags extends CommonFlags, InputFlags, SettingsOptions {
   graph?: string[];
   types?: string;
   classes?: string;
+  settings?: string;
   corpusFormat?: CorpusFormat;
 }
 
@@ -42,7 +43,9 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
     import("../progress.js"),
     import("../../vectors/table.js"),
   ]);
-  const settings = resolveSettings(flags);
+  const { readCorpusSettings } = await import("../../node/api/refining.js");
+  const tuned = flags.settings === undefined ? {} : await readCorpusSettings(flags.settings);
+  const settings = resolveSettings({ ...tuned, ...flags, weights: { ...tuned.weights, ...flags.weights } });
   const { output, types, classes, corpusFormat: format, encoding, skipBadLines } = flags;
   await checkWritable(output);
   const start = performance.now();
@@ -83,6 +86,7 @@ export function register(program: Command): void {
     .option("--passes <n>", "passes of the reflective method (default: 5)", number)
     .addOption(new Option("--index <kind>", "the index vectors (default: sparse)").choices(INDEX_KINDS))
     .option("--weights <source=n,...>", `0 turns a source off: ${SOURCES.join(", ")}`, weights)
+    .option("--settings <file>", "start from the JSON that kbvec tune wrote for a corpus")
     .option("--relatedness", "weigh each link and fact by 1 + the link relatedness of its ends")
     .option("--memory <MiB>", "the budget, which limits the number of labels (default: 4096)", number)
     .addOption(new Option("--corpus-format <format>", "if the corpus's start does not say").choices(CORPUS_FORMATS));

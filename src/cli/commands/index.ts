@@ -12,8 +12,10 @@ import * as explore from "./explore.js";
 import * as exporting from "./export.js";
 import * as extract from "./extract.js";
 import * as info from "./info.js";
+import * as link from "./link.js";
 import * as neighbors from "./neighbors.js";
 import * as predict from "./predict.js";
+import * as refine from "./refine.js";
 import * as score from "./score.js";
 import * as split from "./split.js";
 import * as train from "./train.js";
@@ -36,6 +38,8 @@ const COMMANDS = [
   tune,
   exporting,
   accumulate,
+  refine,
+  link,
   assess,
   extract,
   explore,

@@ -6,13 +6,15 @@ import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
 import { grouped, notice, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
+import { addCorpusOptions, type CorpusFlags, tuneIfCorpus } from "../tune-corpus.js";
 
-type Flags = CommonFlags & InputFlags & { time?: number; model?: ModelName[]; valid?: string; output?: string };
+type Flags = CommonFlags &
+  InputFlags &
+  CorpusFlags & { time?: number; model?: ModelName[]; valid?: string; output?: string };
 
-async function run(sources: string[], flags: Flags): Promise<void> {
+async function tuneGraph(sources: string[], flags: Flags) {
   const { withProgress } = await import("../progress.js");
-  const { time, model: models, output } = flags;
-  if (output !== undefined) await checkOutput(output, [...sources, flags.valid, flags.names as string | undefined]);
+  const { time, model: models } = flags;
   const options = await runOptions(flags);
   const graph = await loadGraph(sources, flags);
   const valid =
@@ -34,6 +36,15 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   notice(
     `The best of ${trials.length} trials is ${settings.model} with ${settings.dim} dimensions: MRR ${validationMrr.toFixed(3)} on ${grouped(validationFacts)} validation facts. Pass this JSON to kbvec train --settings.`,
   );
+  return tuning;
+}
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  const { output } = flags;
+  if (output !== undefined)
+    await checkOutput(output, [...sources, flags.valid, flags.graph, flags.names as string | undefined]);
+  const tuning = (await tuneIfCorpus(sources, flags)) ?? (await tuneGraph(sources, flags));
+  const { settings, validationMrr } = tuning;
   const result = flags.json ? tuning : { settings, validationMrr };
   if (output !== undefined)
     await platform.write(output, [new TextEncoder().encode(`${JSON.stringify(result, undefined, 2)}\n`)]);
@@ -44,11 +55,17 @@ export function register(program: Command): void {
   const command = program
     .command("tune")
     .description("search models and settings, judged on validation facts, and print the best as JSON")
-    .argument("<graph...>", "files, a folder of splits, - for standard input, or wordnet")
+    .argument(
+      "<graph...>",
+      "files, a folder of splits, - for standard input, or wordnet; or a corpus with links, for accumulate",
+    )
     .option("-o, --output <file>", "write the JSON here")
-    .option("--time <seconds>", "the budget of the whole search (default: 60)", number)
+    .option("--time <seconds>", "the budget of the whole search (default: 60 on a graph)", number)
     .addOption(new Option("--model <name...>", "the models to choose among (default: all)").choices(MODEL_NAMES))
     .option("--valid <graph>", "facts to judge by (default: the folder's, or a slice of the graph)")
     .action(run);
-  addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec tune facts.csv --time 120 -o settings.json");
+  addCommonOptions(
+    addFilterOptions(addInputOptions(addCorpusOptions(command))),
+    "kbvec tune facts.csv --time 120 -o settings.json",
+  );
 }

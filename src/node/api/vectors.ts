@@ -43,6 +43,12 @@ export async function createVectors(entries: Iterable<LabelledVector>, options: 
 const isLoaded = (from: VectorsSource): from is Exclude<VectorsSource, Source> =>
   typeof from === "object" && from !== null && "save" in from;
 
+/** The vectors themselves, a model's entities, or those of a file. */
+export async function openVectors(from: VectorsSource, options: LoadVectorsOptions = {}): Promise<Vectors> {
+  const loaded = isLoaded(from) ? from : await loadVectors(from, options);
+  return "vectors" in loaded ? loaded.vectors : loaded;
+}
+
 /** Writes vectors, or a graph model's entities, in another tool's format. */
 export async function exportVectors(
   from: VectorsSource,
@@ -73,6 +79,5 @@ export async function assess(
 ): Promise<Assessment> {
   const { assess, checkAssessment } = await import("../../evaluate/assess.js");
   checkAssessment(task, options);
-  const loaded = isLoaded(from) ? from : await loadVectors(from, options);
-  return assess(platform, "vectors" in loaded ? loaded.vectors : loaded, task, set, options);
+  return assess(platform, await openVectors(from, options), task, set, options);
 }
