@@ -1,6 +1,7 @@
 """Trains an installed gensim's word2vec on a folder of JSON lines, and saves the vectors in its binary format.
 
 Usage: python gensim_word2vec.py CORPUS cbow|skip-gram THREADS OUT
+CORPUS may also be one file of tokens, with a space between them and a line for each paragraph.
 Prints the seconds that counting and training took, without tokenising and saving.
 """
 
@@ -31,7 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
 
     start = time.perf_counter()
     trained = Word2Vec(
-        corpus_file=str(tokens),
+        corpus_file=corpus if Path(corpus).is_file() else str(tokens),
         sg=model == "skip-gram",
         vector_size=300,
         window=5,
