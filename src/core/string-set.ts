@@ -80,14 +80,23 @@ export class StringSet {
     const slots = this.#slots;
     const { bytes, offsets } = this.list;
     let touched = 0;
-    for (let at = 0; at < ids.length; at++) ids[at] = slots[(hashes[at] & (slots.length - 2)) + 1];
+    const mask = slots.length - 2;
+    for (let at = 0; at < ids.length; at++) touched ^= slots[hashes[at] & mask];
+    for (let at = 0; at < ids.length; at++) {
+      let slot = hashes[at] & mask;
+      while (slots[slot] !== hashes[at] && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      ids[at] = slots[slot + 1];
+    }
     for (let at = 0; at < ids.length; at++) touched ^= offsets[ids[at]];
     for (let at = 0; at < ids.length; at++) {
       if (ids[at] > 0) touched ^= bytes[offsets[ids[at] - 1]] ^ bytes[offsets[ids[at]] - 1];
     }
     this.touched = touched;
 
-    for (let at = 0; at < ids.length; at++) ids[at] = this.#insert(hashes[at], at);
+    for (let at = 0; at < ids.length; at++) {
+      const isFound = ids[at] > 0 && areEqual(this.list, ids[at] - 1, wanted, at);
+      ids[at] = isFound ? ids[at] - 1 : this.#insert(hashes[at], at);
+    }
     return ids;
   }
 

@@ -108,7 +108,10 @@ export class Run {
   #planEnd(): number {
     const { stage, cursor } = this.#state;
     const seconds = this.budget.time ? (this.secondsLeft - this.#reservedSeconds()) / (STAGES - stage) : 0;
-    return Math.max(1, cursor.updates + Math.max(0, Math.round(seconds * this.trainer.pace.updatesASecond)));
+    const updates = Math.round(seconds * this.trainer.pace.updatesASecond);
+    // A repeat knows the last end from the start, and would fit part of a batch into the round before.
+    const least = stage === STAGES - 1 ? this.settings.batch : 0;
+    return Math.max(1, cursor.updates + (updates < least ? 0 : updates));
   }
 
   async #check(): Promise<void> {

@@ -55,11 +55,13 @@ test("train writes the library's bytes, to a file or through pipes", async () =>
   expect(readdirSync(folder)).toEqual(["model"]);
 });
 
-test("filters name relations of the training facts, which the validation facts may lack", async () => {
-  subfolder("filtered");
+test("a model in its graph's folder is replaced, and filters may name relations that --valid lacks", async () => {
+  const folder = subfolder("filtered");
+  writeFileSync(join(folder, "train.tsv"), FILES["facts.tsv"]);
+  writeFileSync(join(folder, "model"), stored);
   const valid = tsv(withheld.filter(([, relation]) => relation === "knows"));
   const summary = await json(
-    "train facts.tsv -o filtered/model --dim 2 --updates 10 --drop-relations likes --valid -",
+    "train filtered -o filtered/model --dim 2 --updates 10 --drop-relations likes --valid -",
     valid,
   );
   expect(summary.validationMrr).toBeGreaterThan(0);

@@ -26,6 +26,18 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(folder, { recursive: true }));
 
+test("an exit in the middle of a write removes the temporary file", async () => {
+  const before = process.listeners("exit");
+  function* exiting() {
+    yield bytesOf("half");
+    expect(readdirSync(folder)).toHaveLength(2);
+    for (const listener of process.listeners("exit")) if (!before.includes(listener)) listener(0);
+    throw new Error(`left ${readdirSync(folder)}`);
+  }
+  await expect(files.write(path, exiting())).rejects.toThrow(/^left facts.tsv$/);
+  expect(process.listeners("exit")).toEqual(before);
+});
+
 test("a failed write leaves the earlier file, and nothing else", async () => {
   function* failing() {
     yield bytesOf("half");

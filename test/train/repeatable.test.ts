@@ -1,9 +1,10 @@
 // Same seed, same bytes.
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readGraph, readSettings } from "../../src/node/index.js";
 import { platform } from "../../src/node/platform.js";
+import { FastRecipe } from "../../src/train/fast.js";
 import { evenEnds } from "../../src/train/schedule.js";
 import { train } from "../../src/train/train.js";
 import { digest, digestOf, graph, kept, MODELS, scratchFolder, watchedPlatform, withheld } from "./fixtures.js";
@@ -52,6 +53,30 @@ test.each([
   await train(platform, graph, { dim: 10, threads: 1, output, ...optionsOf(new AbortController()) });
   const again = await train(platform, graph, { settings: await readSettings(output), threads: 1 });
   expect(await digestOf(again)).toBe(digest(readFileSync(output)));
+});
+
+test("settings repeat a budget of time whose last stage has room for less than a batch", async () => {
+  // A clock that goes by the updates makes stages this short on any machine.
+  let now = 0;
+  const { advance } = FastRecipe.prototype;
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  vi.spyOn(FastRecipe.prototype, "advance").mockImplementation(async function (team, stretch) {
+    const result = await advance.call(this, team, stretch);
+    now += (result.cursor.updates - stretch.cursor.updates) / 1000;
+    return result;
+  });
+  onTestFinished(() => vi.restoreAllMocks());
+  const small = await readGraph(kept.filter((_, at) => at % 12 === 0));
+  for (let time = 0.00235; time < 0.0026; time += 0.00003) {
+    const timed = await train(platform, small, {
+      model: "se",
+      dim: 2,
+      time,
+      threads: 1,
+      settings: { batch: 56, round: 1 },
+    });
+    expect((await train(platform, small, { settings: timed.settings })).weights, `${time}`).toEqual(timed.weights);
+  }
 });
 
 /** Trains to the end, and keeps a copy of each checkpoint that it wrote on the way. */
