@@ -38,11 +38,14 @@ async function scores(vectors, sets) {
 /** Runs a whole command, and gives its time, its peak memory and the JSON that it printed. */
 function measure(...command) {
   const usage = join(folder, "usage");
-  const run = spawnSync("/usr/bin/time", ["-f", "%e %M", "-o", usage, ...command.map(String)], { encoding: "utf8" });
+  const run = spawnSync("/usr/bin/time", ["-f", "%e %U %S %M", "-o", usage, ...command.map(String)], {
+    encoding: "utf8",
+  });
   if (run.error) throw new Error("GNU time is not installed at /usr/bin/time.");
   if (run.status !== 0) throw new Error(run.stderr.trim());
-  const [seconds, kibibytes] = readFileSync(usage, "utf8").split(" ").map(Number);
-  return { cost: `${seconds.toFixed(1)} s, ${Math.round(kibibytes / 1024)} MiB`, ...JSON.parse(run.stdout) };
+  const [seconds, user, system, kibibytes] = readFileSync(usage, "utf8").split(" ").map(Number);
+  const time = `${seconds.toFixed(1)} s (${(user + system).toFixed(1)} s of CPU)`;
+  return { cost: `${time}, ${Math.round(kibibytes / 1024)} MiB`, ...JSON.parse(run.stdout) };
 }
 
 const kbvec = (corpus, out) =>
@@ -82,12 +85,14 @@ function tenfold(corpus, ...flags) {
   }
 }
 
+/** In CPU time, which a busy machine disturbs least. */
 async function bestSeconds(work) {
   let best = Infinity;
   for (let run = 0; run < 3; run++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     await work();
-    best = Math.min(best, (performance.now() - start) / 1000);
+    const { user, system } = process.cpuUsage(start);
+    best = Math.min(best, (user + system) / 1e6);
   }
   return best;
 }
@@ -121,11 +126,11 @@ const PARTS = {
     console.log(`both: ${rate(await bestSeconds(() => texts(packed)))}`);
   },
 
-  /** Each source added in turn, on a quarter of the corpus. */
+  /** Each source added in turn, on an eighth of the corpus. */
   async sources() {
     const off = { article: 0, links: 0, anchors: 0, names: 0 };
     const run = async (name, options) => {
-      const vectors = await accumulate(parts(2), { threads: THREADS, ...options });
+      const vectors = await accumulate(parts(1), { threads: 1, dim: 100, ...options });
       console.log(`${name}: ${await scores(vectors, { ...WORD_SETS, ...ENTITY_SETS })}`);
     };
     await run("window", { weights: off });
@@ -134,7 +139,23 @@ const PARTS = {
       await run(`+ ${source}`, { weights: off });
     }
     await run("+ relatedness", { relatedness: true });
-    for (const method of ["weighted", "plain"]) await run(method, { method });
+    for (const method of ["weighted", "plain"]) await run(method, { method, dim: 1024 });
+  },
+
+  /** The same for a graph alone, by how well the withheld types can be told. */
+  async graph() {
+    const [graph, types] = ["train", "types"].map((name) => join(data, `graphs/dbpedia77k/${name}.tsv.gz`));
+    const steps = {
+      values: { weights: { properties: 0, names: 0 } },
+      "+ properties": { weights: { names: 0 } },
+      "+ names": {},
+      "+ relatedness": { relatedness: true },
+    };
+    for (const [name, options] of Object.entries(steps)) {
+      const vectors = await accumulate([], { threads: 1, dim: 50, graph, ...options });
+      const { vote, majority } = await assess(vectors, "classes", types, { questions: 2000 });
+      console.log(`${name}: vote ${vote.toFixed(3)}, majority ${majority.toFixed(3)}`);
+    }
   },
 };
 
