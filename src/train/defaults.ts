@@ -23,7 +23,7 @@ function usualEpochs({ entityCount, factCount }: GraphShape): number {
 /** The dimensions that are worth having, smallest first. */
 function usefulDims({ entityCount, relationCount }: GraphShape, model: Settings["model"]): number[] {
   const floats = (dim: number) => dim * (entityCount + 2 * relationCount * (hasMatrices(model) ? dim : 1));
-  const most = Math.min(TUNINGS[model].mostDim, 8 * Math.sqrt(entityCount));
+  const most = Math.min(TUNINGS[model].mostDim, 12 * Math.sqrt(entityCount));
   return DIMS.filter((dim, index) => index === 0 || (dim <= most && floats(dim) <= MOST_FLOATS));
 }
 
@@ -45,16 +45,15 @@ export function chooseSettings(shape: GraphShape, { epochs, time, ...given }: Re
     operations ? tuning.patience * usualUpdates * updateCost({ ...sampling, dim }) <= operations : dim <= tuning.dim;
   const dim = given.dim ?? (recipe === "paper" ? PAPER.dim : (dims.findLast(isAffordable) ?? dims[0]));
 
+  const planned = operations ? Math.ceil(operations / updateCost({ ...sampling, dim })) : usualUpdates;
+  const updates = given.updates ?? (epochs ? epochs * shape.factCount : planned);
+
   const settings = {
     seed: 0,
     dim,
-    updates: operations
-      ? Math.ceil(operations / updateCost({ ...sampling, dim }))
-      : epochs
-        ? epochs * shape.factCount
-        : usualUpdates,
+    updates,
     stopEarly: !(epochs || time || given.updates),
-    ...rounded({ ...tuning.start(dim), ...tuning.learning(shape, dim) }),
+    ...rounded({ ...tuning.start(dim), ...tuning.learning(shape, dim, updates / shape.factCount) }),
     ...(recipe === "paper" && { rate: PAPER.rate }),
     ...sampling,
   };

@@ -19,7 +19,7 @@ export interface Tuning {
   /** How many times the usual epochs it should get before time goes into more dimensions. */
   patience: number;
   start(dim: number): Start;
-  learning(shape: GraphShape, dim: number): Learning;
+  learning(shape: GraphShape, dim: number, epochs: number): Learning;
 }
 
 export const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
@@ -28,6 +28,12 @@ const fourthRoot = (value: number): number => Math.sqrt(Math.sqrt(value));
 
 /** From 1 for a few entities down to 0 for 10,000. Few entities are soon learnt by heart. */
 const smallness = ({ entityCount }: GraphShape): number => Math.max(0, 1 - entityCount / 10_000);
+
+/** From 0 for a graph with two facts an entity, where each fact is needed whole, up to 1 for twelve. */
+const density = ({ entityCount, factCount }: GraphShape): number => clamp((factCount / entityCount - 2) / 10, 0, 1);
+
+/** From 0 for a run that is too short to overfit, up to 1 for twenty epochs. */
+const length = (epochs: number): number => clamp((epochs - 5) / 15, 0, 1);
 
 /** L1 distances between unit vectors grow with the root of the dimension, and only a matrix can shrink them again. */
 const sharpnessFor = (range: number, dim: number): number => range / Math.sqrt(dim);
@@ -38,12 +44,12 @@ export const TUNINGS: Record<ModelName, Tuning> = {
     mostDim: 128,
     patience: 2,
     start: () => ({ entitySpread: 1, relationSpread: 0, relationIdentity: 1 }),
-    learning: (shape, dim) => ({
+    learning: (shape, dim, epochs) => ({
       rate: 3,
-      relationRate: clamp(50 / Math.sqrt(shape.factCount), 0.1, 1),
+      relationRate: clamp(50 / Math.sqrt(shape.factCount), 0.28 - 0.14 * density(shape), 0.6),
       damping: 3,
       sharpness: sharpnessFor(10, dim),
-      dropout: 0.15 * smallness(shape),
+      dropout: 0.17 * density(shape) * length(epochs),
       penalty: 0,
     }),
   },
@@ -52,12 +58,12 @@ export const TUNINGS: Record<ModelName, Tuning> = {
     mostDim: 512,
     patience: 1,
     start: () => ({ entitySpread: 1, relationSpread: 0.1, relationIdentity: 0 }),
-    learning: (shape, dim) => ({
+    learning: (shape, dim, epochs) => ({
       rate: 2.5,
       relationRate: 0.4,
       damping: 3,
       sharpness: sharpnessFor(14, dim),
-      dropout: 0.1 * smallness(shape),
+      dropout: 0.1 * density(shape) * length(epochs),
       penalty: 0,
     }),
   },
@@ -66,12 +72,12 @@ export const TUNINGS: Record<ModelName, Tuning> = {
     mostDim: 1024,
     patience: 1,
     start: () => ({ entitySpread: 1, relationSpread: 1, relationIdentity: 0 }),
-    learning: (shape, dim) => ({
+    learning: (shape, dim, epochs) => ({
       rate: 4,
       relationRate: 0.6 * Math.sqrt(dim),
       damping: 3,
       sharpness: sharpnessFor(16, dim),
-      dropout: 0.1 * smallness(shape),
+      dropout: 0.1 * density(shape) * length(epochs),
       penalty: 0,
     }),
   },
@@ -84,15 +90,15 @@ export const TUNINGS: Record<ModelName, Tuning> = {
       relationSpread: 8 * fourthRoot(dim / 128),
       relationIdentity: 0.3 * fourthRoot(128 / dim),
     }),
-    learning(shape, dim) {
+    learning(shape, dim, epochs) {
       const size = Math.min(1, shape.entityCount / 40_000);
       return {
         rate: (7 - 4.5 * smallness(shape)) * fourthRoot(dim / 128),
-        relationRate: 2 * fourthRoot(dim / 128),
+        relationRate: (1.5 + 2 * density(shape)) * fourthRoot(dim / 128),
         damping: 0.3,
         sharpness: 1,
-        dropout: 0.25 * smallness(shape),
-        penalty: 0.1 * Math.sqrt(size) * fourthRoot(size),
+        dropout: smallness(shape) * clamp(0.2 + epochs / 1000, 0.2, 0.35),
+        penalty: 0.1 * Math.sqrt(size) * fourthRoot(size) * (1 - smallness(shape) / 2),
       };
     },
   },
