@@ -10,7 +10,7 @@ import { ISOLATED, launchChromium, libraryPage, serve } from "../test/system/chr
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { updates: { type: "string", default: "500000" }, only: { type: "string" } },
+  options: { updates: { type: "string", default: "250000" }, only: { type: "string" } },
 });
 if (positionals.length !== 1) throw new Error("Name one graph: a file or a folder of splits.");
 
@@ -115,6 +115,12 @@ async function timeFrames(canvas) {
   return times.slice(1).map((time, at) => time - times[at]);
 }
 
+/** 50,000 entities, each with eight children. */
+function tree() {
+  const lines = Array.from({ length: 49_999 }, (_, at) => `e${at + 1}\tparent\te${at >> 3}\ne${at >> 3}\tchild\te${at + 1}\n`);
+  return Buffer.from(lines.join(""));
+}
+
 async function explorer() {
   const server = spawn(process.execPath, ["dist/cli.js", "explore"], { stdio: ["ignore", "pipe", "ignore"] });
   process.on("exit", () => server.kill());
@@ -126,15 +132,20 @@ async function explorer() {
   await page.getByLabel("Seconds to train").fill("6");
   const now = () => page.evaluate(() => performance.now());
   const start = await now();
-  await page.getByRole("button", { name: /^WordNet/ }).click();
+  await page.getByLabel("Choose a graph or model").setInputFiles({ name: "tree.tsv", mimeType: "text/plain", buffer: tree() });
   await page.locator(".map").waitFor();
   const trained = await now();
   await page.locator(".map[aria-busy=false]").waitFor();
   const seconds = ((await now()) - trained) / 1000;
   console.log(`Explorer: ${await page.locator(".subject .heading p").textContent()}`);
-  console.log(`  longest task from the click to the first answer: ${await longestTask(page, start, trained)}`);
+  console.log(`  longest task from choosing the file to the first answer: ${await longestTask(page, start, trained)}`);
   console.log(`  map arranged in ${seconds.toFixed(1)} s; longest task meanwhile: ${await longestTask(page, trained)}`);
-  console.log(`  between frames while zooming: ${spread(await page.locator("canvas").evaluate(timeFrames))}`);
+  const session = await page.context().newCDPSession(page);
+  for (const deviceScaleFactor of [1, 2]) {
+    await session.send("Emulation.setDeviceMetricsOverride", { ...page.viewportSize(), deviceScaleFactor, mobile: false });
+    const times = await page.locator("canvas").evaluate(timeFrames);
+    console.log(`  between frames while zooming, at ${deviceScaleFactor}x: ${spread(times)}`);
+  }
   server.kill();
 }
 

@@ -9,7 +9,7 @@ const IDLE_MILLISECONDS = 5000;
 
 class Host {
   readonly worker: WorkerHandle = startWorker("host.js");
-  /** Ends the call in progress. */
+  /** Told if the worker fails. */
   fail?: (reason: unknown) => void;
   readonly channel = new Channel(this.worker.post, (onMessage) =>
     this.worker.listen(onMessage, (cause) =>
@@ -30,6 +30,7 @@ function takeIdle(): Host | undefined {
 function keepIdle(host: Host): void {
   const retire = () => takeIdle()?.worker.stop();
   retire();
+  host.fail = retire;
   idle = { host, timer: setTimeout(retire, IDLE_MILLISECONDS) };
 }
 

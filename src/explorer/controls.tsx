@@ -71,7 +71,7 @@ export function Figures({ figures }: { figures: Record<string, string> }) {
   );
 }
 
-/** A chart that fills its box's width. The charting library loads with the first one. */
+/** A chart that fills its box's width. */
 export function Chart({ draw, data }: { draw(charts: typeof Charts, width: number): Element; data: unknown }) {
   const box = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);

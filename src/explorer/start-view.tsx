@@ -92,7 +92,8 @@ export function StartView({ site, choices, onChoices, onFiles, onOpen, children 
       </div>
       <Settings choices={choices} onChoices={onChoices} />
       <footer>
-        <a href="licences.txt">Licences</a>
+        <a href="licences.txt">The page's licences</a>
+        <a href="kbvec/licences.txt">The library's licences</a>
         {site?.wordnet && <a href={SITE_FILES.wordnetLicence}>WordNet 3.1, by Princeton University</a>}
       </footer>
     </section>

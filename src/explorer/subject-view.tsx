@@ -4,6 +4,7 @@ import { Problem, Tabs } from "./controls.js";
 import { useJob } from "./hooks.js";
 import { MapView } from "./map/view.js";
 import { AskPanel } from "./panels/ask.js";
+import { LinkPanel } from "./panels/link.js";
 import type { PanelProps, Spotlight } from "./panels/panel.js";
 import { QualityPanel } from "./panels/quality.js";
 import { AnalogyPanel, NeighborsPanel } from "./panels/similar.js";
@@ -15,6 +16,7 @@ const PANELS = {
   Neighbours: NeighborsPanel,
   Analogy: AnalogyPanel,
   Quality: QualityPanel,
+  Link: LinkPanel,
 };
 type PanelName = keyof typeof PANELS;
 
@@ -35,8 +37,8 @@ function summaryOf({ model, vectors, graph }: Subject): string[] {
 
 export function SubjectView({ subject, hidden }: { subject: Subject; hidden: boolean }) {
   const { name, model, vectors, examples } = subject;
-  const names: PanelName[] = model ? ["Ask", "Neighbours", "Analogy", "Quality"] : ["Neighbours", "Analogy"];
-  const [chosen, setChosen] = useState<PanelName>(names[0]);
+  const names: PanelName[] = model ? ["Ask", "Neighbours", "Analogy", "Quality"] : ["Neighbours", "Analogy", "Link"];
+  const [chosen, setChosen] = useState<PanelName>(examples.text ? "Link" : names[0]);
   const [label, setLabel] = useState(examples.label!);
   const [spotlight, setSpotlight] = useState<Spotlight>();
   const saving = useJob();

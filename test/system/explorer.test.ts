@@ -126,6 +126,15 @@ test("a sample trains live, stops and is kept, and fits a phone", async () => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
+test("text is learnt, and its entities are linked", async () => {
+  const page = await open();
+  await page.getByRole("button", { name: "Articles" }).click();
+  await eventually(() => listed(page, "Links")).toContain("Mercury means :Mercury_(planet)");
+  await page.getByLabel("Paste some text").fill(`${MARKUP} In the temple of Rome, priests prayed to Juno and Mercury.`);
+  await eventually(() => listed(page, "Links")).toContain("Mercury means :Mercury_(god)");
+  expect(await page.locator(".linked").textContent()).toContain(MARKUP);
+});
+
 test("wrong files and a lack of memory give a message, and the page goes on", async () => {
   const page = await open();
   await choose(page, file("photo.png", readFileSync("docs/explorer.png")));

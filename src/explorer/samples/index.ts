@@ -1,7 +1,7 @@
 import { type GraphSource, splitGraph } from "../../browser/index.js";
 import { SITE_FILES } from "../../core/site.js";
-import { type Choices, type Opener, readFacts, trainOn } from "../opening.js";
-import { type Examples } from "../subject.js";
+import { type Choices, learnText, type Opener, readFacts, trainOn } from "../opening.js";
+import { type Examples, subjectOf } from "../subject.js";
 
 interface Sample {
   title: string;
@@ -64,4 +64,16 @@ export const SAMPLES: Sample[] = [
     held: 2000,
     examples: { question: { head: "door_1", relation: "has_part" }, label: "lawn_tennis_1" },
   }),
+  {
+    title: "Articles",
+    about: "Learns from text with links, then tells which Mercury you mean.",
+    fact: "Mercury · means · ?",
+    async open(work) {
+      const corpus = new File([(await import("./articles.js")).dump], "articles.xml");
+      return subjectOf("Articles", await learnText("Articles", corpus, work, { minCount: 1 }), {
+        label: ":Mercury_(planet)",
+        text: "Through a telescope, Mercury and Venus cross the Sun in their orbit.",
+      });
+    },
+  },
 ];
