@@ -117,7 +117,10 @@ async function timeFrames(canvas) {
 
 /** 50,000 entities, each with eight children. */
 function tree() {
-  const lines = Array.from({ length: 49_999 }, (_, at) => `e${at + 1}\tparent\te${at >> 3}\ne${at >> 3}\tchild\te${at + 1}\n`);
+  const lines = Array.from(
+    { length: 49_999 },
+    (_, at) => `e${at + 1}\tparent\te${at >> 3}\ne${at >> 3}\tchild\te${at + 1}\n`,
+  );
   return Buffer.from(lines.join(""));
 }
 
@@ -132,7 +135,9 @@ async function explorer() {
   await page.getByLabel("Seconds to train").fill("6");
   const now = () => page.evaluate(() => performance.now());
   const start = await now();
-  await page.getByLabel("Choose a graph or model").setInputFiles({ name: "tree.tsv", mimeType: "text/plain", buffer: tree() });
+  await page
+    .getByLabel("Choose a graph or model")
+    .setInputFiles({ name: "tree.tsv", mimeType: "text/plain", buffer: tree() });
   await page.locator(".map").waitFor();
   const trained = await now();
   await page.locator(".map[aria-busy=false]").waitFor();
@@ -142,7 +147,11 @@ async function explorer() {
   console.log(`  map arranged in ${seconds.toFixed(1)} s; longest task meanwhile: ${await longestTask(page, trained)}`);
   const session = await page.context().newCDPSession(page);
   for (const deviceScaleFactor of [1, 2]) {
-    await session.send("Emulation.setDeviceMetricsOverride", { ...page.viewportSize(), deviceScaleFactor, mobile: false });
+    await session.send("Emulation.setDeviceMetricsOverride", {
+      ...page.viewportSize(),
+      deviceScaleFactor,
+      mobile: false,
+    });
     const times = await page.locator("canvas").evaluate(timeFrames);
     console.log(`  between frames while zooming, at ${deviceScaleFactor}x: ${spread(times)}`);
   }

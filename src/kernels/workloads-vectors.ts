@@ -1,4 +1,4 @@
-// The workloads of density estimation, accumulation and queries on vectors.
+// The workloads of density estimation, accumulation, refinement and queries on vectors.
 import { Comparator } from "./abi/blocks.js";
 import { LINE_BYTES, STRIP } from "./abi/indexing.js";
 import { clearHeaps } from "./heaps.js";
@@ -97,8 +97,37 @@ function queryCases({ machine, at, dim, wide, queries, rows, panels }: Workbench
   ];
 }
 
+function refiningCases({ machine, at, dim, rows, panels }: Workbench): Case[] {
+  const { a, b, out, gradients, matrices, matrixGradient, scratch } = at;
+  const k = machine.kernels;
+  const [rowBytes, values] = [4 * dim, rows * dim];
+  const [count, channels, taps] = [Math.ceil(rows / 3), 3, 5];
+  const products = count * channels * taps * dim;
+  return [
+    ["rectify", values, () => k.rectify(out, rows, rowBytes, a)],
+    ["pullBackRectify", values, () => k.pullBackRectify(a, rows, rowBytes, gradients, matrixGradient)],
+    ["convolve", products, () => k.convolve(a, count, rowBytes, matrices, channels, taps, out, scratch)],
+    [
+      "pullBackConvolve",
+      products,
+      () => k.pullBackConvolve(a, count, rowBytes, matrixGradient, channels, taps, b, scratch),
+    ],
+    ["cosineLoss", panels * dim, () => k.cosineLoss(a, panels / 2, rowBytes, at.ownScores, gradients)],
+    [
+      "adamStep",
+      values,
+      () => {
+        // A step clears its gradients, and without new ones the moments would decay into slow subnormal numbers.
+        machine.floats(gradients, values).set(machine.floats(b, values));
+        k.adamStep(out, gradients, at.moments, 4 * values, 0.01, 3);
+      },
+    ],
+  ];
+}
+
 export const vectorCases = (bench: Workbench): Case[] => [
   ...densityCases(bench),
   ...indexingCases(bench),
+  ...refiningCases(bench),
   ...queryCases(bench),
 ];

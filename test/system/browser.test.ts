@@ -29,7 +29,7 @@ async function exercise({ facts, text, threads }, api = globalThis.kbvec) {
   const graph = await api.splitGraph(new Blob([facts]));
   const results = {};
   // The first is long enough for a second thread to be worth starting.
-  for (const options of [{ epochs: 150, dim: 64 }, { model: "complex" }, { model: "rotate" }, { recipe: "paper" }]) {
+  for (const options of [{ epochs: 100, dim: 64 }, { model: "complex" }, { model: "rotate" }, { recipe: "paper" }]) {
     const model = await api.train(graph, { epochs: 3, dim: 18, threads, ...options });
     const answers = await model.predict({ head: "e1", relation: "r0" }, { explain: true });
     results[JSON.stringify(options)] = {
@@ -40,8 +40,18 @@ async function exercise({ facts, text, threads }, api = globalThis.kbvec) {
       evaluation: await api.evaluate(model, graph),
     };
   }
-  const vectors = await api.accumulate(new File([text], "text.txt"), { graph, dim: 64, threads });
-  return { ...results, vectors: await bytesOf(vectors), similar: await vectors.neighbors("w3") };
+  const linked = { title: "W", text: "w1 w2", links: [[0, 2, "e1"]] };
+  const vectors = await api.accumulate([new File([text], "text.txt"), linked], { graph, dim: 64, threads });
+  const extracted = [];
+  for await (const fact of api.extract({ text: "The farmer built a barn." }, { threads })) extracted.push(fact);
+  return {
+    ...results,
+    vectors: await bytesOf(vectors),
+    refined: await bytesOf((await api.refine(vectors, { graph, steps: 20, threads })).vectors),
+    similar: await vectors.neighbors("w3"),
+    links: (await api.link(vectors, "w1", { mentions: [{ start: 0, end: 2 }] })).map(({ label }) => label),
+    extracted,
+  };
 }
 
 let browser;
