@@ -98,10 +98,11 @@ const MEASURES = {
 
   async classify({ model }) {
     const [test, valid] = [await readRows(folder), await readRows(folder, { split: "valid" })];
-    const [{ accuracy, accuracyOnKnown, unknown, measure }, seconds] = await timed(() =>
+    const [{ accuracy, accuracyOnKnown, unknown }, seconds] = await timed(() =>
       classify(model, test, { valid }),
     );
-    return { accuracy, accuracyOnKnown, unknown, measure, seconds };
+    const plain = await classify(model, test, { valid, measure: "log-odds" });
+    return { accuracy, accuracyOnKnown, unknown, seconds, byLogOdds: plain.accuracy };
   },
 
   /** How many of the test facts are among the discoveries. */
