@@ -148,7 +148,7 @@ const MEASURES = {
       times.push(
         (
           await timed(() =>
-            execFileSync(process.execPath, [cli, "predict", path, "--head", head, "--relation", relation]),
+            execFileSync(process.execPath, [cli, "predict", path, "--head", head, "--relation", relation], { stdio: "pipe" }),
           )
         )[1],
       );

@@ -1,4 +1,4 @@
-import { instantiate } from "@assemblyscript/loader";
+import { instantiateSync } from "@assemblyscript/loader";
 import { InputError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
 import { ABI_VERSION, type Kernels } from "./abi/index.js";
@@ -30,7 +30,8 @@ export class Machine {
 
   static async attach(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Machine> {
     // The instance's own exports: the loader's wrappers would cost an extra call each.
-    const { instance } = await instantiate(module, { env: { memory } });
+    // Its asynchronous form looks at `Response`, which makes Node load all of `fetch`.
+    const { instance } = instantiateSync(module, { env: { memory } });
     const kernels = instance.exports as unknown as Kernels;
     const version = kernels.abiVersion?.();
     if (version !== ABI_VERSION) {
