@@ -98,9 +98,7 @@ const MEASURES = {
 
   async classify({ model }) {
     const [test, valid] = [await readRows(folder), await readRows(folder, { split: "valid" })];
-    const [{ accuracy, accuracyOnKnown, unknown }, seconds] = await timed(() =>
-      classify(model, test, { valid }),
-    );
+    const [{ accuracy, accuracyOnKnown, unknown }, seconds] = await timed(() => classify(model, test, { valid }));
     const plain = await classify(model, test, { valid, measure: "log-odds" });
     return { accuracy, accuracyOnKnown, unknown, seconds, byLogOdds: plain.accuracy };
   },
@@ -148,7 +146,9 @@ const MEASURES = {
       times.push(
         (
           await timed(() =>
-            execFileSync(process.execPath, [cli, "predict", path, "--head", head, "--relation", relation], { stdio: "pipe" }),
+            execFileSync(process.execPath, [cli, "predict", path, "--head", head, "--relation", relation], {
+              stdio: "pipe",
+            }),
           )
         )[1],
       );
