@@ -13,7 +13,7 @@ export function updateCost({
   batch,
 }: Pick<Settings, "model" | "recipe" | "dim" | "negatives" | "batch">): number {
   const matrix = hasMatrices(model) ? dim * dim : 0;
-  if (recipe === "paper") return 10 * matrix + 100 * dim + 4000;
+  if (recipe === "paper") return 14 * matrix + 150 * dim + 4000;
   const rows = 1 + negatives / batch;
-  return 2 * negatives * (dim + 40) + rows * (7 * matrix + 100 * dim) + 10_000;
+  return 2 * negatives * (dim + 40) + rows * (7 * matrix + 250 * dim) + 20_000;
 }
