@@ -2,7 +2,6 @@ import { toLabel } from "../core/labels.js";
 import type { BadLines } from "./bad-lines.js";
 import { abandon, peek } from "./chunks.js";
 import { findDialect, SEPARATOR_HINT, type Dialect, type TableShape } from "./dialect.js";
-import { unguardCell } from "./spreadsheet.js";
 import { MAX_LINE, type Lines } from "./text.js";
 
 /** How many rows at the top of a table decide its delimiter and its columns. */
@@ -117,7 +116,7 @@ export async function readTable(
     for (const { cells, line } of firstRows) handler(cells, line);
   };
   const onRow: RowHandler = (cells, line) => {
-    for (let at = 0; at < cells.length; at++) cells[at] = unguardCell(toLabel(cells[at]));
+    for (let at = 0; at < cells.length; at++) cells[at] = toLabel(cells[at]);
     while (cells.length > 0 && cells[cells.length - 1] === "") cells.pop();
     if (cells.length === 0 || (cells.length === 1 && shape.width > 1 && /^#+(\s|$)/.test(cells[0]))) return;
     if (handler) handler(cells, line);

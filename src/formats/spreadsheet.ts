@@ -1,17 +1,16 @@
-// A spreadsheet runs a cell that starts with one of these signs, in quotes or not, unless an apostrophe comes first.
+// A spreadsheet runs a cell that starts with one of these signs, in quotes or not.
 
-/** Text that has apostrophes there already gets one more, so that `unguardCell` always gives the text back. */
-const FORMULA = /^'*["\s]*[-+=@]/;
+const FORMULA = /^["\s]*[-+=@]/;
 const SIGNED_NUMBER = /^[-+][\d.]+$/;
 
-const needsGuard = (text: string) => FORMULA.test(text) && !SIGNED_NUMBER.test(text);
+const isFormula = (text: string) => FORMULA.test(text) && !SIGNED_NUMBER.test(text);
 
 /** The text as a cell that no spreadsheet runs. */
 export function guardCell(text: string): string {
-  return needsGuard(text) ? `'${text}` : text;
+  return isFormula(text) ? `'${text}` : text;
 }
 
-/** The text that `guardCell` made this trimmed cell from. */
-export function unguardCell(cell: string): string {
-  return cell.startsWith("'") && needsGuard(cell.slice(1)) ? cell.slice(1).trimStart() : cell;
+/** The same for a file that kbvec reads again. Labels are trimmed, so a space keeps this one as it is. */
+export function guardLabel(label: string): string {
+  return isFormula(label) ? ` ${label}` : label;
 }

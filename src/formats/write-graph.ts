@@ -8,7 +8,7 @@ import type { Facts, Graph } from "../graph/graph.js";
 import { through } from "./chunks.js";
 import { isRoleName } from "./columns.js";
 import { formatOfName } from "./graph-formats.js";
-import { guardCell } from "./spreadsheet.js";
+import { guardLabel } from "./spreadsheet.js";
 
 export const FACT_FORMATS = ["tsv", "ntriples", "jsonl"] as const;
 export type FactFormat = (typeof FACT_FORMATS)[number];
@@ -42,7 +42,7 @@ function rdfTerm(label: string, base: string): string {
 }
 
 function tsvTerm(label: string): string {
-  if (!/[\t\r\n]/.test(label)) return guardCell(label);
+  if (!/[\t\r\n]/.test(label)) return guardLabel(label);
   throw new InputError(
     `TSV cannot hold the tab or line break in ${JSON.stringify(label)}. Write JSON lines or N-Triples.`,
   );
@@ -120,7 +120,7 @@ export function factEncoder(
 
 /** The display names as CSV with a header, which `names` reads. */
 export function* encodeNames(tables: readonly Labels[]): Generator<Uint8Array> {
-  const quote = (text: string) => `"${guardCell(text).replaceAll('"', '""')}"`;
+  const quote = (text: string) => `"${guardLabel(text).replaceAll('"', '""')}"`;
   let text = "label,name\n";
   for (const labels of tables) {
     for (let id = 0; labels.named && id < labels.size; id++) {

@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { readPairs } from "../../src/formats/read-lists.js";
-import { guardCell } from "../../src/formats/spreadsheet.js";
 import { readGraph, readLabelList, readQueries, readRows } from "../../src/node/api/graphs.js";
 import { files } from "../../src/node/files.js";
 import { bytesOf, chunked, fileOf, read, triplesOf } from "./graph-fixtures.js";
@@ -177,8 +176,8 @@ describe("any graph, in any format, cut into any chunks, reads back the same", (
   const column = (triples, name, at) => ({ name, data: triples.map((triple) => triple[at]), type: "STRING" });
   const plain = ["a", "7", "é", "東", "😀", " ", ",", ";", '"', "'", "#", "\\", "="];
   const FORMATS = {
-    tsv: { write: lines((triple) => triple.map(guardCell).join("\t")), header: "head\trelation\ttail\n", units: plain },
-    csv: { write: lines((triple) => triple.map(guardCell).map(quote).join(",")) },
+    tsv: { write: lines((triple) => triple.join("\t")), header: "head\trelation\ttail\n", units: plain },
+    csv: { write: lines((triple) => triple.map(quote).join(",")) },
     jsonl: { write: lines((triple) => JSON.stringify(triple)) },
     json: { write: (triples) => JSON.stringify(triples) },
     ntriples: { write: lines((triple) => `<${triple.map(iri).join("> <")}> .`), label: iri },
