@@ -2,7 +2,9 @@
 //   node bench/browser.js <graph> [--updates N] [--only training|predicting|explorer]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { availableParallelism, cpus } from "node:os";
+import { rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import * as node from "../dist/index.js";
@@ -121,23 +123,24 @@ function tree() {
     { length: 49_999 },
     (_, at) => `e${at + 1}\tparent\te${at >> 3}\ne${at >> 3}\tchild\te${at + 1}\n`,
   );
-  return Buffer.from(lines.join(""));
+  return lines.join("");
 }
 
 async function explorer() {
   const server = spawn(process.execPath, ["dist/cli.js", "explore"], { stdio: ["ignore", "pipe", "ignore"] });
-  process.on("exit", () => server.kill());
+  // Given bytes, Playwright would decode them in the page, in a long task of its own.
+  const path = join(tmpdir(), `kbvec-tree-${process.pid}.tsv`);
+  writeFileSync(path, tree());
+  process.on("exit", () => (server.kill(), rmSync(path)));
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(0);
   await page.addInitScript(watchTasks);
   await page.goto(String((await once(server.stdout, "data"))[0]));
   await page.getByText("Settings").click();
-  await page.getByLabel("Seconds to train").fill("6");
+  await page.getByLabel("Seconds to train").fill("4");
   const now = () => page.evaluate(() => performance.now());
   const start = await now();
-  await page
-    .getByLabel("Choose a graph or model")
-    .setInputFiles({ name: "tree.tsv", mimeType: "text/plain", buffer: tree() });
+  await page.getByLabel("Choose a graph or model").setInputFiles(path);
   await page.locator(".map").waitFor();
   const trained = await now();
   await page.locator(".map[aria-busy=false]").waitFor();

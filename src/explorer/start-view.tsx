@@ -21,8 +21,8 @@ function Settings({ choices, onChoices }: Pick<Props, "choices" | "onChoices">) 
       <input
         type={(key === "encoding" ? "text" : "number") as "text"}
         placeholder={placeholder}
-        value={choices[key] ?? ""}
-        onChange={({ currentTarget: { value } }) =>
+        defaultValue={choices[key] ?? ""}
+        onInput={({ currentTarget: { value } }) =>
           onChoices({ ...choices, [key]: value === "" ? undefined : key === "encoding" ? value : Number(value) })
         }
       />

@@ -52,10 +52,7 @@ const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 
 async function set(page, settings) {
   await page.locator(".settings").evaluate((details) => (details.open = true));
-  for (const [name, value] of Object.entries(settings)) {
-    await page.getByLabel(name).fill(value);
-    await page.getByLabel(name).blur();
-  }
+  for (const [name, value] of Object.entries(settings)) await page.getByLabel(name).fill(value);
 }
 
 async function enter(page, name, typed) {

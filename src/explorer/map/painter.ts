@@ -168,13 +168,21 @@ export class Painter {
       const whole = scene.textOf(point);
       const text = whole.length > MOST_CHARACTERS ? `${whole.slice(0, MOST_CHARACTERS - 1)}…` : whole;
       const length = context.measureText(text).width;
-      const [centre, y, gap] = [screen[2 * point], screen[2 * point + 1], isMarked ? 11 : 6];
-      const isFree = (x: number) =>
-        !taken.some((box) => Math.abs(box.y - y) < LINE && x < box.x + box.length + 4 && box.x < x + length + 4);
-      const sides = [centre + gap, centre - gap - length].filter((x) => x >= 0 && x + length <= width);
-      const x = sides.find(isFree) ?? (point === hovered || asked.includes(point) ? sides[0] : undefined);
-      if (x === undefined) continue;
-      taken.push({ x, y, length });
+      const [centre, level, gap] = [screen[2 * point], screen[2 * point + 1], isMarked ? 11 : 6];
+      const levels = isMarked ? [level, level - LINE, level + LINE] : [level];
+      const spots = levels
+        .flatMap((y) => [centre + gap, centre - gap - length].map((x) => ({ x, y, length })))
+        .filter(({ x }) => x >= 0 && x + length <= width);
+      // Other labels keep more distance, which spreads them over the map.
+      const air = isMarked ? 0 : LINE;
+      const isFree = ({ x, y }: { x: number; y: number }) =>
+        !taken.some(
+          (box) => Math.abs(box.y - y) < LINE + air && x < box.x + box.length + 4 + air && box.x < x + length + 4 + air,
+        );
+      const spot = spots.find(isFree) ?? (point === hovered || asked.includes(point) ? spots[0] : undefined);
+      if (!spot) continue;
+      taken.push(spot);
+      const { x, y } = spot;
       context.fillStyle = isMarked ? ink : muted;
       context.strokeText(text, x, y);
       context.fillText(text, x, y);

@@ -9,7 +9,7 @@ const ROLES = { head: "Head", relation: "Relation", tail: "Tail" } as const;
 type Role = keyof typeof ROLES;
 const roles = Object.keys(ROLES) as Role[];
 
-const HINT = "Each figure is the chance of being a true fact and not a random one. Open an answer for its support.";
+const HINT = "Chances of being a true fact and not a random one. Open an answer to see its support.";
 
 /** Whether a fact is among the graph's test facts, which the model has never seen. */
 function isTestFact(graph: Graph | undefined, { head, relation, tail }: Question): boolean {
@@ -103,6 +103,7 @@ export function AskPanel(props: PanelProps) {
       <Check checked={novel} onChange={setNovel}>
         Leave out known facts
       </Check>
+      <p class="hint">{isWhole ? HINT : "Fill in both fields."}</p>
       <Problem error={error} />
       <ol class="results" aria-label="Answers">
         {answers?.map((answer, at) => (
@@ -115,7 +116,6 @@ export function AskPanel(props: PanelProps) {
           </li>
         ))}
       </ol>
-      <p class="hint">{isWhole ? HINT : "Fill in both fields."}</p>
     </>
   );
 }

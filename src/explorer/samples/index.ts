@@ -35,13 +35,13 @@ export const SAMPLES: Sample[] = [
   graphSample({
     title: "Countries",
     about: "Capitals, borders and languages, to check by eye.",
-    fact: "Peru · borders · ?",
+    fact: "? · language · Portuguese",
     source: async () => [...(await import("./countries.js")).countryFacts()],
     held: 50,
     // A relation is then an offset, which is what an analogy looks for.
     preferred: { model: "transe", dim: 32 },
     examples: {
-      question: { head: "Peru", relation: "borders" },
+      question: { relation: "language", tail: "Portuguese" },
       label: "Sweden",
       analogy: ["France", "Paris", "Kenya"],
     },
