@@ -1,8 +1,9 @@
-import { readFile } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { Labels } from "../core/labels.js";
+import { Collector } from "../graph/collector.js";
 import { distinctFacts } from "../graph/fact-set.js";
 import { countUses, selectFacts, type Graph } from "../graph/graph.js";
 import { holdOut } from "../graph/holdout.js";
@@ -31,7 +32,7 @@ const TEST_FACTS = 4000;
 const VALID_FACTS = 2000;
 
 /** A synset is known by its part of speech and its offset in that part's file. */
-const synsetKey = (part: number, offset: string) => 4 * Number(offset) + part;
+const synsetKey = (part: number, offset: string) => `${part}${offset}`;
 
 /** The folder of WordNet's database files. */
 export function wordnetFolder(): string {
@@ -46,7 +47,8 @@ export function wordnetFolder(): string {
 async function eachEntry(kind: "data" | "index", visit: (fields: string[], part: number) => void): Promise<void> {
   const folder = wordnetFolder();
   for (const [part, name] of PARTS.entries()) {
-    for (const line of (await readFile(join(folder, `${kind}.${name}`), "latin1")).split("\n")) {
+    const file = await open(join(folder, `${kind}.${name}`));
+    for await (const line of file.readLines({ encoding: "latin1" })) {
       // The licence at the top of each file is indented.
       if (line === "" || line[0] === " ") continue;
       visit((kind === "data" ? line.slice(0, line.indexOf("|")) : line).trimEnd().split(" "), part);
@@ -56,36 +58,33 @@ async function eachEntry(kind: "data" | "index", visit: (fields: string[], part:
 
 /** The pointers between synsets, and each synset's number. */
 async function readPointers() {
-  const relationIds = new Map([...RELATIONS.keys()].map((symbol, id) => [symbol, id]));
-  const synsets = new Map<number, number>();
-  const idOf = (key: number) => synsets.get(key) ?? synsets.set(key, synsets.size).size - 1;
-  const words: number[] = [];
+  const collector = new Collector();
+  for (const symbol of RELATIONS.keys()) collector.relations.add(symbol);
   await eachEntry("data", (fields, part) => {
     const first = 5 + 2 * parseInt(fields[3], 16);
     const end = first + 4 * Number(fields[first - 1]);
     for (let at = first; at < end; at += 4) {
-      const relation = relationIds.get(fields[at]);
-      if (relation === undefined) continue;
-      const tail = synsetKey(PART_OF_LETTER[fields[at + 2]], fields[at + 1]);
-      words.push(idOf(synsetKey(part, fields[0])), relation, idOf(tail));
+      if (!RELATIONS.has(fields[at])) continue;
+      collector.add(synsetKey(part, fields[0]), fields[at], synsetKey(PART_OF_LETTER[fields[at + 2]], fields[at + 1]));
     }
   });
-  return { synsets, pointers: distinctFacts(Uint32Array.from(words)) };
+  return { pointers: distinctFacts(collector.take().triples), synsets: collector.entities };
 }
 
 /** For each entity, every word that it is a sense of, with the sense's number: `auto_1`, `car_1`. */
-async function readSenses(entityOf: (key: number) => number): Promise<string[][]> {
+async function readSenses(entityOf: (key: string) => number): Promise<string[][]> {
   const senses: string[][] = [];
-  const senseCounts = new Map<string, number>();
+  const words = new Labels();
+  const senseCounts: number[] = [];
   await eachEntry("index", (fields, part) => {
     const word = fields[0].replace(/[^a-z\d]+/g, "_").replace(/^_|_$/g, "");
-    let sense = senseCounts.get(word) ?? 0;
+    const id = words.add(word);
+    senseCounts[id] ??= 0;
     for (let at = fields.length - Number(fields[2]); at < fields.length; at++) {
       const entity = entityOf(synsetKey(part, fields[at]));
-      sense++;
-      if (entity >= 0) (senses[entity] ??= []).push(`${word}_${sense}`);
+      const sense = ++senseCounts[id];
+      if (entity >= 0) senses[entity] = (senses[entity] ?? []).concat([word, sense].join("_"));
     }
-    senseCounts.set(word, sense);
   });
   return senses;
 }
@@ -108,7 +107,7 @@ export async function readWordnet(): Promise<Graph> {
   );
 
   const entities = new Labels();
-  for (const [label, ...aliases] of await readSenses((key) => entityIds[synsets.get(key) ?? -1] ?? -1)) {
+  for (const [label, ...aliases] of await readSenses((key) => entityIds[synsets.find(key)] ?? -1)) {
     const id = entities.add(label);
     if (aliases.length > 0) entities.setName(id, undefined, aliases);
   }
