@@ -14,7 +14,7 @@ import { number } from "./flags.js";
 import { grouped, notice, printable } from "./output.js";
 
 /** The flags of `addInputOptions` and `addFilterOptions`. They carry the names of the library's options. */
-export type InputFlags = Omit<ReadGraphOptions, "onProgress" | "signal">;
+export type InputFlags = Omit<ReadGraphOptions, "onProgress" | "signal"> & { tags?: string[] };
 
 const list = (text: string) => text.split(",").map((item) => item.trim());
 
@@ -43,6 +43,15 @@ export function addFilterOptions(command: Command): Command {
     .option("--drop-relations <a,b>", "drop these relations", more);
 }
 
+/** Adds the options that say how several graphs become one. */
+export function addSourceOptions(command: Command): Command {
+  return command
+    .option("--separate", "keep equal labels of different sources apart, as label@file")
+    .option("--tags <a,b>", "the same, with these tags in place of the files' names", list)
+    .option("--alignment <file>", "two labels of one entity on each line")
+    .option("--no-same-as", "learn owl:sameAs and the alignment as facts, and merge no entities");
+}
+
 /** The library's reading options among a command's flags. */
 export function readOptions(flags: InputFlags & { inputFormat?: ReadOptions["format"] }): ReadOptions {
   const { inputFormat: format, encoding, delimiter, columns, names, skipBadLines } = flags;
@@ -60,6 +69,11 @@ function printNotices({ name, report }: Graph | Rows): void {
     [report.falseRows, "left out # row marked false", "left out # rows marked false"],
     [report.repeats, "dropped # repeated row", "dropped # repeated rows"],
     [report.filtered, "the filters dropped # fact", "the filters dropped # facts"],
+    [
+      report.unaligned ?? 0,
+      "# row of the alignment has a label that these files lack",
+      "# rows of the alignment have a label that these files lack",
+    ],
     [report.skippedLines, "skipped # bad line", "skipped # bad lines"],
   ];
   for (const [amount, one, many] of notices) {
@@ -75,6 +89,8 @@ export async function loadGraph(sources: GraphSource, flags: InputFlags = {}): P
   const { minEntityFacts, minRelationFacts, keepRelations, dropRelations } = flags;
   const graph = await readGraph(sources, {
     ...readOptions(flags),
+    separate: flags.tags ?? flags.separate,
+    alignment: flags.alignment,
     minEntityFacts,
     minRelationFacts,
     keepRelations,

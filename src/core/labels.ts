@@ -118,6 +118,11 @@ export class Labels {
     return this.#namesOf(id)[0] || undefined;
   }
 
+  /** The other labels that stand for this one. */
+  aliasesOf(id: number): string[] {
+    return this.#namesOf(id).slice(1);
+  }
+
   hasDisplayNames(): boolean {
     for (let id = 0; this.named && id < this.size; id++) if (this.nameOf(id)) return true;
     return false;
@@ -223,7 +228,9 @@ export class Labels {
 
   #spellings(id: number, withLabel = false): string[] {
     const label = this.at(id);
-    return [withLabel ? label : "", toLabel(localName(label) ?? ""), ...this.#namesOf(id)].filter(Boolean);
+    const names = this.#namesOf(id);
+    const locals = [label, ...names.slice(1)].map((each) => toLabel(localName(each) ?? ""));
+    return [withLabel ? label : "", ...locals, ...names].filter(Boolean);
   }
 
   /** Every id that the text may stand for, by the most exact reading that fits any. */

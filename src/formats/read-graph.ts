@@ -81,7 +81,7 @@ function isSource(item: unknown): boolean {
 }
 
 /** A source as a list of sources. */
-function listSources(source: GraphSource): OneSource[] {
+export function listSources(source: GraphSource): OneSource[] {
   return Array.isArray(source) && isSource(source[0]) ? source : [source as OneSource];
 }
 

@@ -8,10 +8,16 @@ export interface Vocabulary {
   readonly relations: Labels;
 }
 
-/** For each of `from`'s labels its id in `to`, or −1. */
-function translate(from: Labels, to: Labels): Int32Array {
+/** For each of `from`'s labels its id in `to`, where it may be an alias, or −1. */
+export function translate(from: Labels, to: Labels): Int32Array {
   const ids = new Int32Array(from.size);
   for (let id = 0; id < ids.length; id++) ids[id] = from === to ? id : to.find(from.at(id));
+  for (let id = 0, end = to.named && ids.includes(-1) ? to.size : 0; id < end; id++) {
+    for (const alias of to.aliasesOf(id)) {
+      const at = from.find(alias);
+      if (at >= 0 && ids[at] < 0) ids[at] = id;
+    }
+  }
   return ids;
 }
 

@@ -19,8 +19,15 @@ export interface Snapshot {
 
 const flat = (data: Float32Array): Tensor => ({ shape: [data.length], data });
 
-function fingerprint(platform: Platform, { entities, relations, facts, valid, test }: TrainingData): string {
-  const parts = [entities.pack().bytes, relations.pack().bytes, facts, valid, test];
+function fingerprint(platform: Platform, { entities, relations, facts, valid, test, start }: TrainingData): string {
+  const parts = [
+    entities.pack().bytes,
+    relations.pack().bytes,
+    facts,
+    valid,
+    test,
+    ...(start ? [start.ids, start.rows] : []),
+  ];
   const checksum = platform.crc32 ?? crc.buf;
   return parts
     .map((part) => `${part.length}:${checksum(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)) >>> 0}`)

@@ -5,6 +5,7 @@ import { aligner, type Vocabulary, vocabularyOf } from "../graph/align.js";
 import { countFacts, type Facts, type Graph, joinFacts } from "../graph/graph.js";
 import { holdOut } from "../graph/holdout.js";
 import { pickTriples } from "../graph/queries.js";
+import type { Start } from "./start.js";
 
 /** A graph with no validation facts lends this share of its own, up to a limit, unless that would be too few. */
 const LENT_SHARE = 0.05;
@@ -28,6 +29,7 @@ export interface TrainingData extends Vocabulary {
   isLent: boolean;
   /** Only left out of validation's rankings. */
   test: Facts;
+  start?: Start;
 }
 
 export function prepareData(graph: Graph, validation: Graph | undefined, seed: number): TrainingData {

@@ -2,6 +2,7 @@ import { OptionError } from "../core/errors.js";
 import { checkInteger, checkNumber, checkPositive, type Progress, type RunOptions } from "../core/options.js";
 import type { Graph } from "../graph/graph.js";
 import { checkSettings, type Settings } from "../models/settings.js";
+import type { Table } from "../vectors/table.js";
 
 export interface TrainingProgress extends Progress {
   fraction: number;
@@ -27,6 +28,10 @@ export interface TrainOptions extends RunOptions, Partial<Common> {
   settings?: Partial<Settings>;
   /** Facts to steer by, in place of the graph's own `valid`. They are not trained on. */
   valid?: Graph;
+  /** With `false`, `owl:sameAs` is a relation like any other. By default it merges the entities that it joins. */
+  sameAs?: boolean;
+  /** Vectors for entities to start from, such as accumulated ones. They may have any dimension. */
+  startFrom?: Table;
   /** Saves the model here. While it trains, a checkpoint lies beside it. */
   output?: string;
   /** Seconds between checkpoints. The default is 60. */

@@ -1,6 +1,7 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import { countFacts, type Graph } from "../graph/graph.js";
+import { mergeSameAs } from "../graph/same-as.js";
 import { countThreads, Team } from "../kernels/team.js";
 import { calibrate, calibrationCost } from "../models/calibrate.js";
 import { Model } from "../models/model.js";
@@ -11,6 +12,7 @@ import { LAST_PASS_RATE, lastPassFacts, lastPassUpdates, prepareData } from "./d
 import { chooseSettings } from "./defaults.js";
 import { isPath, requestOf, type TrainOptions } from "./options.js";
 import { Run } from "./run.js";
+import { applyStart, findStart } from "./start.js";
 import { Trainer, TrainerPlan, trainingThreads } from "./trainer.js";
 import { Validation } from "./validation.js";
 
@@ -41,7 +43,11 @@ async function keepSnapshot(checkpoint: Checkpoint, snapshot: Snapshot, { onNoti
 export async function train(platform: Platform, graph: Graph, options: TrainOptions = {}): Promise<Model> {
   const start = performance.now();
   const request = requestOf(options);
-  const data = prepareData(graph, options.valid, request.seed ?? 0);
+  const data = prepareData(options.sameAs === false ? graph : mergeSameAs(graph), options.valid, request.seed ?? 0);
+  if (options.startFrom) {
+    data.start = findStart(data.entities, options.startFrom);
+    options.onNotice?.(`${data.start.ids.length} of ${data.entities.size} entities start from the given vectors.`);
+  }
   const factCount = countFacts(data.facts);
   const counts = { entityCount: data.entities.size, relationCount: data.relations.size };
   const checkpoint = isPath(options.output) ? new Checkpoint(platform, options.output, data, request) : undefined;
@@ -71,7 +77,10 @@ export async function train(platform: Platform, graph: Graph, options: TrainOpti
       trainer.state.set(snapshot.optimizer);
       run.best = snapshot.best;
       snapshot = undefined;
-    } else trainer.initialize();
+    } else {
+      trainer.initialize();
+      if (data.start) await applyStart(trainer, data.start, settings, options);
+    }
     trainer.load(data.kept);
 
     const report = (stage: string, later = 0) => {

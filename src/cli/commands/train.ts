@@ -3,7 +3,7 @@ import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
 import { requestOf, type TrainOptions } from "../../train/options.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
+import { addFilterOptions, addInputOptions, addSourceOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
 import { grouped, print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
@@ -11,19 +11,27 @@ type Passed =
   "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
 type Flags = CommonFlags &
   InputFlags &
-  Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string };
+  Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string; startFrom?: string };
 
 async function run(sources: string[], flags: Flags): Promise<void> {
   const { readSettings } = await import("../../node/api/training.js");
+  const { loadVectors } = await import("../../node/api/vectors.js");
   const { trainInteractively } = await import("../training.js");
   const settings = flags.settings === undefined ? undefined : await readSettings(flags.settings);
-  const options = { ...flags, ...(await runOptions(flags)), settings, valid: undefined } as TrainOptions;
+  const options = {
+    ...flags,
+    ...(await runOptions(flags)),
+    settings,
+    valid: undefined,
+    startFrom: undefined,
+  } as TrainOptions;
   // Reading can take minutes, so a slip in the options shows first.
   requestOf(options);
-  await checkOutput(flags.output, [...sources, flags.valid, flags.names as string | undefined]);
+  await checkOutput(flags.output, [...sources, flags.valid, flags.startFrom, flags.names, flags.alignment] as string[]);
+  const startFrom = flags.startFrom === undefined ? undefined : await loadVectors(flags.startFrom);
   const graph = await loadGraph(sources, flags);
   const valid = flags.valid === undefined ? undefined : await loadSideGraph(flags.valid, flags);
-  const model = await trainInteractively(graph, { ...options, valid });
+  const model = await trainInteractively(graph, { ...options, valid, startFrom });
 
   const training = model.training!;
   if (flags.output === "-") return;
@@ -52,8 +60,12 @@ export function register(program: Command): void {
     .option("--rate <x>", "the learning rate", number)
     .option("--negatives <n>", "false answers that each true one is compared with", number)
     .option("--settings <file>", "take settings from a model, or from the JSON of kbvec tune")
+    .option("--start-from <vectors>", "start the entities from these vectors, where they have one")
     .option("--checkpoint-every <seconds>", "time between checkpoints (default: 60)", number)
     .option("--resume", "go on from the output's checkpoint, and refuse one of another run")
     .action(run);
-  addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec train facts.csv -o facts.safetensors --time 30");
+  addCommonOptions(
+    addSourceOptions(addFilterOptions(addInputOptions(command))),
+    "kbvec train facts.csv -o facts.safetensors --time 30",
+  );
 }

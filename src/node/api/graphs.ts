@@ -1,6 +1,7 @@
 import type { Source, Target } from "../../core/io.js";
-import type { GraphSource, ReadGraphOptions, ReadOptions, ReadRowsOptions } from "../../formats/read-graph.js";
+import type { GraphSource, ReadOptions, ReadRowsOptions } from "../../formats/read-graph.js";
 import type { QueryRow } from "../../formats/read-lists.js";
+import type { ReadSourcesOptions as ReadGraphOptions } from "../../formats/read-sources.js";
 import type { FactOptions } from "../../formats/write-graph.js";
 import type { Audit } from "../../graph/audit.js";
 import { isGraph, type Graph, type Rows } from "../../graph/graph.js";
@@ -34,8 +35,8 @@ async function withBuiltIn(source: GraphSource): Promise<GraphSource> {
  * list of those. `"wordnet"` is the built-in graph.
  */
 export async function readGraph(source: GraphSource, options: ReadGraphOptions = {}): Promise<Graph> {
-  const { readGraph } = await import("../../formats/read-graph.js");
-  return readGraph(files, await withBuiltIn(source), options);
+  const { readSources } = await import("../../formats/read-sources.js");
+  return readSources(files, await withBuiltIn(source), options);
 }
 
 /** Reads triples as they were given: in order, with repeats, and with false rows. Of a folder, its test split. */

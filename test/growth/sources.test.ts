@@ -1,0 +1,75 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createVectors, evaluate, readGraph, train } from "../../src/node/index.js";
+import { cosine } from "../indexing/fixtures.js";
+import { labelledFacts, temporary } from "./fixtures.js";
+
+const QUICK = { epochs: 1, dim: 8, threads: 1 };
+
+function file(name, text) {
+  const path = temporary(name);
+  writeFileSync(path, text);
+  return path;
+}
+
+const cities = () => file("a.tsv", "paris\tin\tfrance\nlyon\tin\tfrance\n");
+const myths = () => file("b.csv", "paris,in,troy\nhelen,loves,paris\nfrance,near,spain\n");
+
+test("equal labels are one entity, unless the sources are kept apart", async () => {
+  const sources = [cities(), myths()];
+  expect((await readGraph(sources)).entities.size).toBe(6);
+  const apart = await readGraph(sources, { separate: true });
+  expect(labelledFacts(apart)).toEqual([
+    "paris@a in@a france@a",
+    "lyon@a in@a france@a",
+    "paris@b in@b troy@b",
+    "helen@b loves@b paris@b",
+    "france@b near@b spain@b",
+  ]);
+  expect((await readGraph(sources, { separate: ["x", "y"] })).entities.at(0)).toBe("paris@x");
+  await expect(readGraph([cities(), cities()], { separate: true })).rejects.toThrow("tag of its own");
+});
+
+test("an alignment joins entities of sources that are kept apart", async () => {
+  const alignment = file("same.tsv", "france\tfrance\nlyon@a\tlugdunum\nnobody\tnothing\n");
+  const graph = await readGraph([cities(), myths()], { separate: true, alignment });
+  expect(graph.report.unaligned).toBe(2);
+  const model = await train(graph, QUICK);
+  expect(labelledFacts(model)).toContain("france@a near@b spain@b");
+  expect(await model.vector("france@b")).toEqual(await model.vector("france@a"));
+  expect(await model.vector("paris@b")).not.toEqual(await model.vector("paris@a"));
+  await expect(readGraph(cities(), { alignment: [["x", "y"]] })).rejects.toThrow("no row of the alignment");
+});
+
+test.each([false, true])("owl:sameAs merges a chain into its first entity (separate: %s)", async (separate) => {
+  const turtle = `@prefix owl: <http://www.w3.org/2002/07/owl#> .
+    <http://x/Lutetia> owl:sameAs <http://x/Q90> . <http://x/Q90> owl:sameAs <paris> .
+    <http://x/Lutetia> <http://x/on> <http://x/Seine> .`;
+  const graph = await readGraph([cities(), file("c.ttl", turtle)], { separate });
+  const [a, c] = separate ? ["@a", "@c"] : ["", ""];
+  const model = await train(graph, QUICK);
+  if (!separate)
+    expect(labelledFacts(model)).toEqual(["paris in france", "lyon in france", "paris http://x/on http://x/Seine"]);
+  expect(await model.vector(`http://x/Lutetia${c}`)).toEqual(await model.vector(`paris${a}`));
+  const asked = await readGraph([[`http://x/Lutetia${c}`, `in${a}`, `france${a}`]]);
+  expect(await evaluate(model, asked)).toMatchObject({ skipped: 0, seen: 1 });
+  expect((await train(graph, { ...QUICK, sameAs: false })).relations.size).toBe(3);
+  expect(graph.entities.aliasesOf(0)).toEqual([]);
+});
+
+test.each([4, 40])("entities start from vectors of %i dimensions, with their angles kept", async (dim) => {
+  const axis = (at, tilt = 0) =>
+    Array.from({ length: dim }, (_, column) => (column === at ? 1 : column === 1 ? tilt : 0));
+  const startFrom = await createVectors([
+    [":paris", axis(dim - 1)],
+    [":lyon", axis(dim - 1, 0.1)],
+    ["france", axis(0)],
+  ]);
+  const model = await train(await readGraph(cities()), { ...QUICK, rate: 1e-6, startFrom });
+  const [paris, lyon, france] = await Promise.all(["paris", "lyon", "france"].map((label) => model.vector(label)));
+  expect(cosine(paris, lyon)).toBeGreaterThan(0.9);
+  expect(Math.abs(cosine(paris, france))).toBeLessThan(0.3);
+  await expect(train(await readGraph([["x", "y", "z"]]), { ...QUICK, startFrom })).rejects.toThrow(
+    "none of the graph's",
+  );
+});
