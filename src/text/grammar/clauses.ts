@@ -14,6 +14,8 @@ const INTRANSITIVE = oneOf("become remain seem go come die arrive happen stay lo
 /** A noun after one of these is most often the subject of a clause of its own. */
 const REPORTING = oneOf("say think believe hope suggest claim argue know insist feel guess");
 const DITRANSITIVE = oneOf("give send offer tell show grant award pay bring teach owe lend sell hand cost deny earn");
+/** Before a clause, the noun after one of these is an indirect object: "urged the king to act". */
+const ADDRESSING = oneOf("ask urge convince persuade inform instruct advise warn remind assure promise allow permit");
 /** Any other lone noun after "tell" is the hearer. */
 const TOLD = oneOf("story stories tale tales truth lie lies joke jokes difference");
 /** Adverbs that may open an object: "lost only two games". */
@@ -25,7 +27,9 @@ const OPENERS = oneOf("after before since until as");
 /** After a noun and with no auxiliary, these describe it: "a town called Bath". */
 const NAMING = oneOf("called named titled entitled dubbed termed known based");
 /** A clause after one of these says when, how or that something happened, and does not act on it. */
-const CIRCUMSTANCE = oneOf("time day year moment way reason place fact idea belief evidence claim news sign extent");
+const CIRCUMSTANCE = oneOf(
+  "time times day days year years moment way reason place fact idea belief evidence claim news sign extent",
+);
 const RECIPIENT = /^(me|us|him|them|.*sel(f|ves))$/;
 /** Verbs whose past has no ending, and plurals that have none. */
 const UNCHANGING = oneOf("put set cut hit let beat cost hurt read spread shut split cast quit have do");
@@ -99,7 +103,8 @@ class Parse {
     )
       at++;
     else if (verb.lemma === "tell" && !TOLD.has(this.#noun(at).word)) return [];
-    if (this.#noun(at).isTime) return [];
+    const isAddressed = (this.phrases[at + 1] as VerbGroup)?.form === "bare" || this.phrases[at + 1]?.word === "that";
+    if (this.#noun(at).isTime || (ADDRESSING.has(verb.lemma) && isAddressed)) return [];
     if (REPORTING.has(verb.lemma) && this.phrases.some((_, later) => later > at && this.#isPredicate(later))) return [];
     if (this.#isPredicate(at + 1) && !this.#is(place - 1, "relative")) return [];
 
@@ -130,7 +135,7 @@ class Parse {
     if (!this.#is(place - 1, "noun") || !this.#is(at, "noun") || REPORTING.has(verb.lemma)) return [];
     const after = this.phrases[next];
     const takesClause = after?.kind === "subordinator" || (after?.kind === "verb" && after.form !== "finite");
-    const isStranded = after?.kind === "preposition" && !this.#is(next + 1, "noun");
+    const isStranded = after?.kind === "preposition" && !(isIntroduced && this.#is(next + 1, "noun"));
     // "In the end the city fell" has no relative clause.
     const isSetting = this.#is(at - 1, "preposition") && !this.#hasVerbSinceBreak(at - 1);
     const noun = this.#noun(at);
@@ -141,7 +146,7 @@ class Parse {
   #subjectsOf(place: number, verb: VerbGroup): NounPhrase[] {
     let at = place - 1;
     while (this.#is(at, "adverb")) at--;
-    if (this.#is(at, "and")) return this.#sharedSubjects(verb);
+    if (this.#is(at, "and")) return this.#sharedSubjects(at, verb);
     if (this.#is(at, "relative")) {
       at -= this.#is(at - 1, "comma") ? 2 : 1;
       // In "the roof of the house that leaks", either noun may be meant.
@@ -161,7 +166,8 @@ class Parse {
         if (!this.#is(at - 2, "noun") || this.#noun(at - 2).isTime) return [];
         subjects.length = 0;
       } else {
-        if (this.#objects.has(at)) return [];
+        // In "raising prices hurts sales", the subject is the raising.
+        if (this.#objects.has(at) || (this.phrases[at - 1] as VerbGroup)?.form === "participle") return [];
         subjects.unshift(this.#noun(at));
         const isJoined = this.#is(at - 1, "and") && word !== "but" && this.#is(at - 2, "noun");
         if (!isJoined || this.#hasVerbSinceBreak(at - 2)) break;
@@ -184,7 +190,10 @@ class Parse {
   }
 
   /** A verb after "and" shares the subject of the latest one that it agrees with. */
-  #sharedSubjects(verb: VerbGroup): NounPhrase[] {
+  #sharedSubjects(place: number, verb: VerbGroup): NounPhrase[] {
+    // In "they plan to mend it and sell the parts", it goes with the infinitive.
+    const before = this.phrases.slice(0, place).findLast((phrase) => phrase.kind === "verb");
+    if (before?.form === "bare" && verb.word === verb.lemma && !verb.hasAuxiliary) return [];
     const tense = ({ word, lemma }: VerbGroup) => (word === lemma ? "plain" : word.endsWith("s") ? "present" : "past");
     const found = [...this.#subjects].findLast(([at, subjects]) => {
       const earlier = this.phrases[at] as VerbGroup;

@@ -134,7 +134,8 @@ function toVerbGroup(words: Word[], next?: Word): VerbGroup {
   return {
     kind: "verb",
     word,
-    lemma,
+    // Only a verb with an object matters here, and that one is not the past of "lie".
+    lemma: word === "lay" ? word : lemma,
     form: words[0].lower === "to" ? "bare" : isProgressive && !auxiliary ? "participle" : "finite",
     hasAuxiliary: auxiliary !== undefined || tag === "AUX",
     isActive:
