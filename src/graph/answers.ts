@@ -2,7 +2,7 @@ import type { Facts } from "./graph.js";
 import { directionOf, Side } from "./queries.js";
 
 /** The first index from `low` up to `high` whose value is at least `value`. */
-export function lowerBound(sorted: Uint32Array, value: number, low: number, high: number): number {
+export function lowerBound(sorted: Uint32Array | Float64Array, value: number, low: number, high: number): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import type { Labels } from "../core/labels.js";
 import type { Platform } from "../core/platform.js";
 import { BadLines } from "../formats/bad-lines.js";
 import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
@@ -7,6 +8,7 @@ import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { countThreads } from "../kernels/team.js";
 import { dictionaryTensors } from "../linking/dictionary.js";
+import { Attachments } from "../vectors/attachments.js";
 import { Vectors } from "../vectors/vectors.js";
 import { Accumulator } from "./accumulator.js";
 import { makeDictionary } from "./anchors.js";
@@ -15,9 +17,12 @@ import { type Corpus, readCorpus, type Tally } from "./corpus.js";
 import { finishVectors } from "./finish.js";
 import { Job, type JobOptions } from "./job.js";
 import { SUBCLASS, TYPE } from "./knowledge.js";
+import { digestTensors, Ledger } from "./ledger.js";
+import { membershipTensors } from "./memberships.js";
 import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
-import { countSources } from "./sources.js";
+import { type Counts, countSources } from "./sources.js";
 import type { Scratch } from "./spool.js";
+import type { Vocabulary } from "./vocabulary.js";
 import { weighSources } from "./weighing.js";
 
 export interface AccumulateOptions extends SettingsOptions, JobOptions, CorpusOptions {
@@ -63,12 +68,27 @@ function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
   return new InputError(`No label has a context to learn from. ${advice}${off}.`);
 }
 
+export async function sumIndexVectors(job: Job, vocabulary: Vocabulary, counts: Counts) {
+  const accumulator = await Accumulator.start(job, vocabulary, await weighSources(job, vocabulary, counts));
+  await accumulator.run().finally(() => accumulator.stop());
+  return finishVectors(accumulator, vocabulary, job.settings);
+}
+
+/** How a run differs when it is to be added to earlier vectors. */
+export interface Growth {
+  ledger: Ledger;
+  /** Labels that need no minimum count. */
+  known: Labels;
+  vectorize?: typeof sumIndexVectors;
+}
+
 /** Vectors for the words and entities of a corpus, and the entities, classes and properties of a graph. */
 export async function accumulate(
   platform: Platform,
   source: CorpusSource,
   options: AccumulateOptions = {},
   scratch?: Scratch,
+  growth?: Growth,
 ): Promise<Vectors> {
   const settings = resolveSettings(options);
   const job = new Job(platform, settings, options, scratch);
@@ -80,16 +100,20 @@ export async function accumulate(
   const reader = new CorpusReader(platform, options, badLines);
   const types = await loadPairs(platform, options.types, TYPE, { encoding, signal, badLines });
   const classes = await loadPairs(platform, options.classes, SUBCLASS, { encoding, signal, badLines });
-  const corpus = await readCorpus(job, { pages: reader.pages(source), graph, types, classes });
+  const ledger = growth?.ledger ?? (await Ledger.start());
+  const material = { pages: reader.pages(source), graph, types, classes, known: growth?.known };
+  const corpus = await readCorpus(job, ledger.sift(material));
   const { vocabulary, knowledge } = corpus;
   if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
   const dictionary = await makeDictionary(job, corpus);
-  const sources = await weighSources(job, vocabulary, await countSources(job, corpus, log));
-  if (sources.length === 0) throw nothingToLearn(job, corpus);
+  const counts = await countSources(job, corpus, log);
+  const used = Object.keys(counts) as SourceName[];
+  if (used.length === 0) throw nothingToLearn(job, corpus);
 
-  const accumulator = await Accumulator.start(job, vocabulary, sources);
-  await accumulator.run().finally(() => accumulator.stop());
-  const { table, empty } = finishVectors(accumulator, vocabulary, settings);
+  const attachments = new Attachments().add(digestTensors(Float64Array.from(ledger.fresh)));
+  if (dictionary) attachments.add(dictionaryTensors(dictionary));
+  attachments.add(membershipTensors(job, vocabulary, counts));
+  const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
   if (table.labels.size === 0) throw nothingToLearn(job, corpus);
 
   const input: InputSummary = {
@@ -101,7 +125,6 @@ export async function accumulate(
     cutLabels: vocabulary.cut,
     emptyLabels: empty,
   };
-  const used = sources.map(({ name }) => name);
   options.onReport?.({
     ...input,
     sources: used,
@@ -111,11 +134,9 @@ export async function accumulate(
     skippedFiles: reader.skippedFiles,
     spilledBytes: job.spool.spilledBytes,
   });
-  const vectors = new Vectors(
+  return new Vectors(
     platform,
-    { ...table, metadata: { settings, sources: used, input } },
+    { ...table, attachments, metadata: { settings, sources: used, input } },
     { threads, kernels },
   );
-  if (dictionary) vectors.attachments.add(dictionaryTensors(dictionary));
-  return vectors;
 }

@@ -1,5 +1,6 @@
 // The first stage: documents and facts become label ids. Nothing after it reads the input again.
 import { InputError } from "../core/errors.js";
+import type { Labels } from "../core/labels.js";
 import type { Graph } from "../graph/graph.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";
 import { Tokens } from "../text/tokens.js";
@@ -24,6 +25,8 @@ export interface Material {
   types?: Pairs;
   /** Class and parent. */
   classes?: Pairs;
+  /** Labels that already have a vector, and so need no minimum count. */
+  known?: Labels;
 }
 
 export interface Tally {
@@ -101,7 +104,7 @@ class Recorder {
   }
 }
 
-export async function readCorpus(job: Job, { pages, graph, types, classes }: Material): Promise<Corpus> {
+export async function readCorpus(job: Job, { pages, graph, types, classes, known }: Material): Promise<Corpus> {
   const { settings, budget, spool } = job;
   const lexicon = new Lexicon();
   const tape = new Tape(spool);
@@ -120,6 +123,9 @@ export async function readCorpus(job: Job, { pages, graph, types, classes }: Mat
   types?.((entity, type) => knowledge.addType(entity, type));
   if (settings.weights.names > 0 && recorder.tally.tokens === 0) addNameWords(lexicon);
 
+  for (let id = 0; known && id < lexicon.size; id++) {
+    if (known.find(lexicon.labels.list.at(id)) >= 0) lexicon.described[id] = 1;
+  }
   const standsFor = redirects.resolve(lexicon);
   const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, budget.vectorLabels);
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");

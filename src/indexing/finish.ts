@@ -15,8 +15,7 @@ export function finishVectors({ team, tables }: Accumulator, vocabulary: Vocabul
   const rowBytes = 4 * tables.width;
   const offsetOf = (id: number) => tables.memories + id * rowBytes;
   const memoryOf = (id: number) => machine.floats(offsetOf(id), dim);
-  const shown = Array.from(vocabulary.kinds.keys()).filter((id) => vocabulary.kinds[id] !== HIDDEN);
-  const ids = shown.filter((id) => memoryOf(id).some((value) => value !== 0));
+  const ids = filledIds(vocabulary, memoryOf);
 
   if (method !== "plain") {
     const [sum] = tables.scratch;
@@ -33,7 +32,20 @@ export function finishVectors({ team, tables }: Accumulator, vocabulary: Vocabul
     for (const id of ids) kernels.addScaled(sum, -1 / total, offsetOf(id), rowBytes);
     kernels.normalizeRows(tables.memories, tables.labels, rowBytes);
   }
+  return tableOf(vocabulary, dim, memoryOf, ids);
+}
 
+function filledIds({ kinds }: Vocabulary, memoryOf: (id: number) => Float32Array): number[] {
+  return Array.from(kinds.keys()).filter((id) => kinds[id] !== HIDDEN && memoryOf(id).some((value) => value !== 0));
+}
+
+/** Copies the memories out as they are. */
+export function tableOf(
+  vocabulary: Vocabulary,
+  dim: number,
+  memoryOf: (id: number) => Float32Array,
+  ids = filledIds(vocabulary, memoryOf),
+) {
   const rows = new Float32Array(ids.length * dim);
   ids.forEach((id, row) => rows.set(memoryOf(id), row * dim));
   const table: Table = {
@@ -44,5 +56,5 @@ export function finishVectors({ team, tables }: Accumulator, vocabulary: Vocabul
     counts: Uint32Array.from(ids, (id) => vocabulary.counts[id]),
     kinds: Uint8Array.from(ids, (id) => vocabulary.kinds[id]),
   };
-  return { table, empty: shown.length - ids.length };
+  return { table, empty: vocabulary.kinds.filter((kind) => kind !== HIDDEN).length - ids.length };
 }

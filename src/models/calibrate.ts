@@ -15,7 +15,7 @@ import { hasMatrices, type Shape } from "./weights.js";
 
 /** Keeps this stream apart from others that share the seed. */
 const STREAM = 0x63616c69;
-const LEAST_HELD_OUT = 10;
+export const LEAST_HELD_OUT = 10;
 const MOST_TRUE = 4000;
 /** Few true facts get more false ones each, at a lower weight. */
 const FALSE_FACTS = 12_000;

@@ -29,6 +29,8 @@ export interface Resident extends Shape, Architecture {
   parameterBytes: number;
   entities: number;
   parameters: number;
+  /** Only while an update trains: a float for each entity. See train/boosts.ts. */
+  boosts?: number;
 }
 
 export const hasMatrices = (model: ModelName): boolean => ARCHITECTURES[model].operator === Operator.matrix;

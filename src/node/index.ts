@@ -11,4 +11,5 @@ export * from "./api/models.js";
 export * from "./api/refining.js";
 export * from "./api/text.js";
 export * from "./api/training.js";
+export * from "./api/updates.js";
 export * from "./api/vectors.js";

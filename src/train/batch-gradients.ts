@@ -6,6 +6,7 @@ import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Settings } from "../models/settings.js";
 import { parametersAt, type Resident } from "../models/weights.js";
+import { boostAnswers, boostCandidates } from "./boosts.js";
 import { mostBatchRows } from "./sampler.js";
 
 const SIDES = [Side.tail, Side.head];
@@ -52,14 +53,16 @@ const firstAnchor = ({ size, drawn }: Batch, side: number): number => (side === 
 
 /** Scores one side's queries against its candidates, and adds the loss's gradients to both. Returns the loss. */
 function compare(
-  { kernels }: Machine,
-  { comparator, movesCandidates, rowBytes }: Resident,
+  machine: Machine,
+  resident: Resident,
   { sharpness, samples }: Settings,
   scratch: BatchScratch,
   batch: Batch,
   side: number,
   key: number,
 ): number {
+  const { kernels } = machine;
+  const { comparator, movesCandidates, rowBytes } = resident;
   const { scores, answerScores, ownScores, picks } = scratch;
   const { size, drawn, ids } = batch;
   const firstRival = side === Side.tail ? size : 0;
@@ -74,6 +77,10 @@ function compare(
   kernels.scoreBlock(comparator, queries, size, candidates + rivals, size + drawn, rowBytes, scores, scratch.rounding);
   kernels.scorePairs(comparator, queries, rowBytes, candidates + answers, size, rowBytes, answerScores);
   kernels.scorePairs(comparator, queries, rowBytes, candidates + anchors, size, rowBytes, ownScores);
+  if (resident.boosts) {
+    boostCandidates(machine, resident, ids + 4 * firstRival, size + drawn, scratch.weights[side]);
+    boostAnswers(machine, resident, ids + 4 * firstAnchor(batch, 1 - side), size, answerScores, sharpness);
+  }
   const loss = kernels.softmaxLoss(
     scores,
     size,

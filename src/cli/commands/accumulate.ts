@@ -2,9 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
 import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
 import type { AccumulateReport } from "../../node/api/text.js";
+import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { grouped, notice, print, printable, printJson } from "../output.js";
+import { grouped, print, printable, printJson } from "../output.js";
 
 interface Flags extends CommonFlags, InputFlags, SettingsOptions {
   output: string;
@@ -19,20 +20,6 @@ function weights(text: string, earlier: Record<string, number> = {}): Record<str
   const pairs = text.split(",").map((pair) => pair.split("="));
   if (pairs.some((pair) => pair.length !== 2)) throw new InvalidArgumentError("Write it as article=0,links=2.");
   return { ...earlier, ...Object.fromEntries(pairs.map(([name, weight]) => [name.trim(), number(weight)])) };
-}
-
-function printNotices(report: AccumulateReport): void {
-  const { skippedFiles } = report;
-  const notices: [number, string][] = [
-    [skippedFiles.length, `Files passed over, as not named like a corpus: # (${skippedFiles.slice(0, 3).join(", ")}).`],
-    [report.brokenArticles, "Articles with broken markup, read in part or left out: #."],
-    [report.cutLabels, "Rarer labels cut to fit --memory: #."],
-    [report.prunings, "Times that the rarest labels were forgotten while reading, to fit --memory: #."],
-    [report.emptyLabels, "Labels with no context, and so no vector: #."],
-    [report.skippedLines, "Bad lines skipped: #."],
-  ];
-  for (const [count, text] of notices) if (count > 0) notice(printable(text.replace("#", grouped(count))));
-  for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
 }
 
 async function run(corpus: string[], flags: Flags, command: Command): Promise<void> {
@@ -56,7 +43,7 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
     accumulate(corpus, { ...options, onProgress: (progress) => bar.show(progress), onReport: (r) => (report = r) }),
   );
   await vectors.save(output);
-  printNotices(report);
+  printCorpusNotices(report);
 
   const [words, entities, classCount, properties] = KINDS.map((_, kind) =>
     vectors.kinds!.reduce((count, each) => count + +(each === kind), 0),

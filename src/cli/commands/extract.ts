@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
 import { extract, type ExtractOptions, type ExtractReport, writeExtracted } from "../../node/api/extraction.js";
+import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, number } from "../flags.js";
 import { grouped, notice, print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
@@ -10,14 +11,11 @@ interface Flags extends CommonFlags, Pick<ExtractOptions, "verbs" | "encoding" |
   corpusFormat?: CorpusFormat;
 }
 
-function printNotices({ facts, rareFacts, skippedFiles, skippedLines, skippedExamples }: ExtractReport): void {
-  if (skippedFiles.length > 0) {
-    notice(printable(`Passed over, as not named like a corpus: ${skippedFiles.slice(0, 3).join(", ")}.`));
-  }
+function printNotices(report: ExtractReport): void {
+  const { facts, rareFacts, skippedFiles, skippedLines, skippedExamples } = report;
+  printCorpusNotices({ skippedFiles, skippedLines, skippedExamples });
   if (rareFacts > 0) notice(`Facts of rarer verbs left out: ${grouped(rareFacts)}. --verbs all keeps them.`);
   if (facts === 0) notice("No clause has a noun for its subject and one for its object. The text must be English.");
-  if (skippedLines > 0) notice(`Bad lines skipped: ${grouped(skippedLines)}.`);
-  for (const example of skippedExamples) notice(`  ${printable(example)}`);
 }
 
 async function run(corpus: string[], flags: Flags): Promise<void> {

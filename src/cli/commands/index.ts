@@ -20,6 +20,7 @@ import * as score from "./score.js";
 import * as split from "./split.js";
 import * as train from "./train.js";
 import * as tune from "./tune.js";
+import * as update from "./update.js";
 
 /** In the order of the help. */
 const COMMANDS = [
@@ -36,6 +37,7 @@ const COMMANDS = [
   split,
   audit,
   tune,
+  update,
   exporting,
   accumulate,
   refine,

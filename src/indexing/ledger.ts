@@ -1,0 +1,79 @@
+// Which documents and facts vectors have been made from, so that an update counts none of them twice.
+import xxhash from "xxhash-wasm";
+import { lowerBound } from "../graph/answers.js";
+import { type Graph, selectFacts } from "../graph/graph.js";
+import { isRedirect, type Page } from "../text/document.js";
+import type { Attachments } from "../vectors/attachments.js";
+import type { Material, Pairs } from "./corpus.js";
+
+/** A sorted list of 53-bit digests. */
+export const LEDGER = "ledger";
+/** A class's parent adds nothing itself, and is needed again for the types that come with it. */
+const SUBCLASS = /(subClassOf|P279)$/;
+
+export async function readDigests(attachments: Attachments): Promise<Float64Array> {
+  return Float64Array.from(attachments.has(LEDGER) ? (await attachments.tensor(LEDGER)).data : []);
+}
+
+export function digestTensors(digests: Float64Array) {
+  const data = digests.toSorted().filter((digest, at, sorted) => digest !== sorted[at - 1]);
+  return { [LEDGER]: { shape: [data.length], data } };
+}
+
+export function hasDigest(sorted: Float64Array, digest: number): boolean {
+  return sorted[lowerBound(sorted, digest, 0, sorted.length)] === digest;
+}
+
+export class Ledger {
+  readonly fresh: number[] = [];
+  /** Documents, facts and types that an earlier run had. */
+  repeats = 0;
+  /** Whether the pages were read to their end. */
+  isRead = false;
+
+  private constructor(
+    private readonly hash: (text: string) => bigint,
+    private readonly earlier: Float64Array,
+  ) {}
+
+  static async start(earlier: Float64Array = new Float64Array(0)): Promise<Ledger> {
+    return new Ledger((await xxhash()).h64, earlier);
+  }
+
+  /** The material less what an earlier run had. What repeats within this run stays. */
+  sift({ pages, graph, types, ...rest }: Material): Material {
+    const siftTypes: Pairs = (visit) => types!((entity, type) => this.#admits(entity, type) && visit(entity, type));
+    return {
+      ...rest,
+      pages: this.#siftPages(pages),
+      graph: graph && this.#siftGraph(graph),
+      types: types && siftTypes,
+    };
+  }
+
+  #admits(...parts: string[]): boolean {
+    const digest = Number(this.hash(parts.join("\0")) >> 11n);
+    const isFresh = !hasDigest(this.earlier, digest);
+    if (isFresh) this.fresh.push(digest);
+    else this.repeats++;
+    return isFresh;
+  }
+
+  async *#siftPages(pages: AsyncIterable<Page>): AsyncGenerator<Page> {
+    for await (const page of pages) {
+      if (isRedirect(page) || this.#admits("", page.title ?? "", page.text, String(page.links?.length ?? 0)))
+        yield page;
+    }
+    this.isRead = true;
+  }
+
+  #siftGraph(graph: Graph): Graph {
+    const { entities, facts } = graph;
+    const relations = [...graph.relations];
+    const isNeeded = relations.map((relation) => SUBCLASS.test(relation));
+    const admits = (at: number) =>
+      this.#admits(entities.at(facts[at]), relations[facts[at + 1]], entities.at(facts[at + 2])) ||
+      isNeeded[facts[at + 1]];
+    return { ...graph, facts: selectFacts(facts, (index) => admits(3 * index)) };
+  }
+}

@@ -1,0 +1,100 @@
+// The weights of a model after a change to its facts. docs/updates.md gives the reasons.
+import type { Progress, RunOptions } from "../core/options.js";
+import type { Platform } from "../core/platform.js";
+import { Random } from "../core/random.js";
+import { countFacts, countUses, joinFacts, selectFacts } from "../graph/graph.js";
+import { type ModelContent, shapeOf } from "../models/store.js";
+import type { Change } from "./change.js";
+import { drawFacts, overexposure } from "./replay.js";
+import { copyKept, type History, NEWCOMER_HISTORY, Settler, settlingSettings } from "./settle.js";
+
+export interface LearnOptions extends RunOptions {
+  /** Keeps every old entity's vector and every old relation as it is, to the bit. */
+  freeze?: boolean;
+  /** How often each new fact is shown. By default 6, and more in a small graph. */
+  epochs?: number;
+  seed?: number;
+  onProgress?(progress: Progress): void;
+}
+
+const LEAST_EPOCHS = 6;
+const MOST_EPOCHS = 24;
+/** A small graph makes few steps an epoch, so it gets epochs until about this many facts have been shown. */
+const ENOUGH_UPDATES = 24_000;
+/** Old facts replayed for each new one, and at least so many an epoch. */
+const REPLAYED_FOR_EACH = 1.5;
+const LEAST_REPLAYED = 8192;
+/** An old row moves as if it had been shown each of its facts this often. Many entities hang on a relation. */
+const ENTITY_SHOWINGS = 300;
+const RELATION_SHOWINGS = 3000;
+/** An entity that loses this share of its facts starts afresh from the rest, so that it forgets the lost ones. */
+const FORGETTING_SHARE = 0.1;
+/** Facts that show how large gradients are. */
+const PROBE_FACTS = 1024;
+
+/** 1 for each entity that keeps its old vector to start from. */
+function markKept(oldCount: number, { entities, relations, retracted, kept }: Change, freeze?: boolean): Uint8Array {
+  const marks = new Uint8Array(entities.size).fill(1, 0, oldCount);
+  if (freeze || retracted.length === 0) return marks;
+  const [lost, left] = [retracted, kept].map((facts) => countUses(facts, entities.size, relations.size).entities);
+  for (let at = 0; at < retracted.length; at += 3) {
+    // One end is enough, and the one with fewer facts owes more to this one.
+    const [head, tail] = [retracted[at], retracted[at + 2]];
+    const end = left[head] <= left[tail] ? head : tail;
+    if (lost[end] >= FORGETTING_SHARE * (lost[end] + left[end])) marks[end] = 0;
+  }
+  return marks;
+}
+
+function historyOf(
+  model: ModelContent,
+  { entities, relations }: Change,
+  isKept: Uint8Array,
+  freeze?: boolean,
+): History {
+  const uses = countUses(model.facts, entities.size, relations.size);
+  const showings = (facts: number, times: number) => (freeze ? Infinity : times * (facts + 1));
+  return {
+    entities: Float32Array.from(uses.entities, (facts, id) =>
+      isKept[id] ? showings(facts, ENTITY_SHOWINGS) : NEWCOMER_HISTORY,
+    ),
+    relations: Float32Array.from(uses.relations, (facts, id) =>
+      id < model.relations.size ? showings(facts, RELATION_SHOWINGS) : 0,
+    ),
+  };
+}
+
+export async function learn(platform: Platform, model: ModelContent, change: Change, options: LearnOptions) {
+  const { freeze, seed = model.settings.seed } = options;
+  const { kept, added } = change;
+  const shape = shapeOf({ ...change, settings: model.settings });
+  const isKept = markKept(model.entities.size, change, freeze);
+  const isSettled = (index: number) => Boolean(isKept[kept[3 * index]] && isKept[kept[3 * index + 2]]);
+  const settled = selectFacts(kept, isSettled);
+  const fresh = joinFacts([added, selectFacts(kept, (index) => !isSettled(index))]);
+
+  const wanted = Math.max(LEAST_REPLAYED, Math.ceil(REPLAYED_FOR_EACH * countFacts(fresh)));
+  const replayed = Math.min(countFacts(settled), wanted);
+  const epochFacts = countFacts(fresh) + replayed;
+  const epochs =
+    options.epochs ?? Math.max(LEAST_EPOCHS, Math.min(MOST_EPOCHS, Math.round(ENOUGH_UPDATES / epochFacts)));
+  const factCount = countFacts(kept) + countFacts(added);
+  const settings = { ...settlingSettings(model.settings, shape, factCount), seed, updates: epochs * epochFacts };
+  const random = new Random(seed, factCount, shape.entityCount);
+
+  const settler = await Settler.start(platform, shape, settings, Math.max(PROBE_FACTS, epochFacts), options);
+  try {
+    settler.begin(model.weights, isKept, fresh);
+    await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), historyOf(model, change, isKept, freeze));
+    settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
+    const weights = await settler.run(epochs, (epoch) => {
+      options.onProgress?.({ stage: "updating", fraction: epoch / epochs });
+      return joinFacts([fresh, drawFacts(settled, replayed, random)]);
+    });
+    // A row that takes a step of no length is still scaled to its constraint, which can change its last bit.
+    if (freeze) copyKept(model.weights, isKept, shape.dim, weights);
+    return { weights, updates: settings.updates };
+  } finally {
+    settler.stop();
+  }
+}

@@ -1,0 +1,142 @@
+// Joins accumulated vectors that were made apart.
+import { InputError } from "../core/errors.js";
+import type { RunOptions } from "../core/options.js";
+import type { Platform } from "../core/platform.js";
+import { translate } from "../graph/align.js";
+import { type InputSummary, sumIndexVectors } from "../indexing/accumulate.js";
+import { Job } from "../indexing/job.js";
+import { digestTensors, hasDigest, readDigests } from "../indexing/ledger.js";
+import { hasMemberships, membershipTensors, readMemberships } from "../indexing/memberships.js";
+import { type Settings, SOURCES } from "../indexing/settings.js";
+import { Attachments } from "../vectors/attachments.js";
+import { Products } from "../vectors/products.js";
+import type { Table } from "../vectors/table.js";
+import { Vectors } from "../vectors/vectors.js";
+import { alignRows } from "./alignment.js";
+import { mergeDictionaries } from "./merge-dictionaries.js";
+import { sumTables, type Term } from "./sum-tables.js";
+
+export interface MergeOptions extends RunOptions {
+  /** Keeps the first vectors' rows as they are, and only adds labels. */
+  freeze?: boolean;
+  onNotice?(message: string): void;
+}
+
+/** The others only decide which labels get a vector, or how closely `reflective` converges. */
+const MUST_AGREE = ["method", "dim", "seed", "index", "window", "positionWeights", "weights", "relatedness"] as const;
+/** Shards have no axes in common, so the map between them is all but free. */
+const SHARD_STIFFNESS = 0.01;
+
+export function settingsOf({ metadata, counts, kinds, attachments }: Vectors): Settings {
+  if (counts && kinds && metadata.input && metadata.settings) return metadata.settings as Settings;
+  const cause = "these vectors have no counts or settings. Only those that kbvec accumulate made can grow.";
+  throw new InputError(cause, { file: attachments.name });
+}
+
+/** Whether the rows are the sums that accumulation left. */
+export const areSums = (vectors: Vectors): boolean =>
+  settingsOf(vectors).method === "plain" && !vectors.metadata.refinement;
+
+function checkAgreement(first: Vectors, other: Vectors): void {
+  const describe = (vectors: Vectors) => {
+    const settings = settingsOf(vectors);
+    const values = { ...settings, weights: SOURCES.map((name) => `${name}=${settings.weights[name]}`) };
+    const refined = `${vectors.metadata.refinement ? "" : "no "}refinement`;
+    return [...MUST_AGREE.map((name) => `${name} ${values[name]}`), refined];
+  };
+  const [ours, theirs] = [describe(first), describe(other)];
+  const at = ours.findIndex((value, index) => value !== theirs[index]);
+  if (at < 0) return;
+  const cause = `this shard has ${theirs[at]}, and the first has ${ours[at]}. Accumulate them with the same settings.`;
+  throw new InputError(cause, { file: other.attachments.name });
+}
+
+/** Takes each shard's classes and properties out of the sums, and puts in those of all shards together. */
+async function reweighMemberships(job: Job, shards: readonly Vectors[], into: Attachments): Promise<Term[]> {
+  const holders = shards.map(({ attachments }) => attachments).filter(hasMemberships);
+  if (holders.length === 0) return [];
+  const terms: Term[] = [];
+  for (const group of [holders, ...holders.map((holder) => [holder])]) {
+    const { vocabulary, counts } = await readMemberships(job, group);
+    if (group === holders) into.add(membershipTensors(job, vocabulary, counts));
+    if (holders.length === 1) break;
+    const { table } = await sumIndexVectors(job, vocabulary, counts);
+    const weight = group === holders ? 1 : -1;
+    terms.push({ ...table, weightOf: () => weight });
+  }
+  return terms;
+}
+
+function sumInputs(shards: readonly Vectors[]): InputSummary {
+  const inputs = shards.map(({ metadata }) => metadata.input as Record<string, number>);
+  const sums = Object.entries(inputs[0]).map(([key, first]) => {
+    const sum = inputs.reduce((total, input) => total + Number(input[key] ?? 0), 0);
+    return [key, typeof first === "number" ? sum : sum > 0];
+  });
+  return Object.fromEntries(sums);
+}
+
+/** One set of vectors from shards whose rows are in one space. `trust` is what a later shard's counts are worth. */
+export async function combine(platform: Platform, shards: readonly Vectors[], options: MergeOptions, trust = 1) {
+  const [first] = shards;
+  const settings = settingsOf(first);
+  const attachments = new Attachments().add(await first.attachments.all());
+  let table: Table;
+  if (areSums(first)) {
+    const corrections = await reweighMemberships(new Job(platform, settings, options), shards, attachments);
+    table = sumTables([...shards.map((shard) => ({ ...shard, weightOf: () => 1 })), ...corrections]);
+  } else {
+    const weightIn = (shard: Vectors) => (id: number) => (shard === first ? 1 : trust) * Math.max(1, shard.counts![id]);
+    table = sumTables(shards.map((shard) => ({ ...shard, weightOf: weightIn(shard) })));
+    (await Products.start(table.dim, options)).normalize(table.rows);
+  }
+  if (options.freeze) table.rows.set(first.rows);
+
+  const digests = await Promise.all(shards.map((shard) => readDigests(shard.attachments)));
+  attachments.add(digestTensors(Float64Array.from(digests.flatMap((each) => Array.from(each)))));
+  attachments.add(await mergeDictionaries(shards));
+  const sources = SOURCES.filter((name) =>
+    shards.some(({ metadata }) => (metadata.sources as string[]).includes(name)),
+  );
+  const metadata = { ...first.metadata, sources, input: sumInputs(shards) };
+  return new Vectors(platform, { ...table, metadata, attachments }, options);
+}
+
+/** Leaves out each shard that has nothing that one earlier shard lacks. */
+async function withoutRepeats(shards: readonly Vectors[], { onNotice }: MergeOptions): Promise<Vectors[]> {
+  const ledgers = await Promise.all(shards.map(({ attachments }) => readDigests(attachments)));
+  return shards.filter(({ attachments: { name } }, at) => {
+    const shared = (earlier: Float64Array) => ledgers[at].filter((digest) => hasDigest(earlier, digest)).length;
+    const repeats = Math.max(0, ...ledgers.slice(0, at).map(shared));
+    const isRepeat = repeats > 0 && repeats === ledgers[at].length;
+    if (isRepeat) onNotice?.(`${name}: nothing new, so it was left out.`);
+    else if (repeats > 0)
+      onNotice?.(`${name}: ${repeats} of its documents and facts are in an earlier shard too, and count twice.`);
+    return !isRepeat;
+  });
+}
+
+async function aligned(platform: Platform, shard: Vectors, first: Vectors, options: MergeOptions): Promise<Vectors> {
+  const shared = translate(shard.labels, first.labels).filter((id) => id >= 0).length;
+  if (shared < Math.min(shard.dim, shard.size / 4)) {
+    const cause = `this shard shares ${shared} labels with the first, too few to bring it onto the same axes. Give its text to kbvec update instead.`;
+    throw new InputError(cause, { file: shard.attachments.name });
+  }
+  const rows = alignRows(await Products.start(shard.dim, options), shard, first, SHARD_STIFFNESS);
+  return new Vectors(platform, { ...shard, rows });
+}
+
+/** The first shard's labels keep their ids. Where the others add nothing, the result is the first itself. */
+export async function mergeVectors(platform: Platform, given: readonly Vectors[], options: MergeOptions = {}) {
+  if (given.length === 0) throw new InputError("Give at least one set of vectors to merge.");
+  for (const shard of given) checkAgreement(given[0], shard);
+  const [first, ...others] = await withoutRepeats(given, options);
+  if (others.length === 0) return first;
+  const hasOwnAxes = settingsOf(first).method === "reflective" || first.metadata.refinement;
+  const shards = [first];
+  for (const shard of others) {
+    options.signal?.throwIfAborted();
+    shards.push(hasOwnAxes ? await aligned(platform, shard, first, options) : shard);
+  }
+  return combine(platform, shards, options);
+}

@@ -1,0 +1,27 @@
+import { Labels } from "../core/labels.js";
+import { indices } from "../graph/queries.js";
+import type { Table } from "../vectors/table.js";
+
+/** A table, with what each of its rows is multiplied by. */
+export interface Term extends Table {
+  weightOf(id: number): number;
+}
+
+/** Rows and counts summed by label. The first table's labels keep their ids, and the others' follow. */
+export function sumTables(terms: readonly Term[]): Table {
+  const [{ dim, metric, labels: first }] = terms;
+  const labels: Labels = first.select(indices(first.size));
+  const places = terms.map((term) => Uint32Array.from(term.labels, (label) => labels.add(label)));
+  const rows = new Float32Array(labels.size * dim);
+  const counts = new Float64Array(labels.size);
+  const kinds = new Uint8Array(labels.size);
+  terms.forEach((term, index) => {
+    places[index].forEach((place, id) => {
+      const weight = term.weightOf(id);
+      for (let at = 0; at < dim; at++) rows[place * dim + at] += weight * term.rows[id * dim + at];
+      counts[place] += term.counts![id];
+      kinds[place] = term.kinds![id];
+    });
+  });
+  return { labels, dim, rows, metric, counts, kinds };
+}

@@ -1,0 +1,123 @@
+import { expect, test } from "vitest";
+import { NO_ARTICLE, readDictionary } from "../../src/linking/dictionary.js";
+import { accumulate, createVectors, loadVectors, mergeVectors, updateVectors } from "../../src/node/index.js";
+import { cosine, topicalCorpus } from "../indexing/fixtures.js";
+import { bytesOf } from "./fixtures.js";
+
+const corpus = topicalCorpus();
+const halves = [corpus.slice(0, 24), corpus.slice(24)];
+const facts = [
+  [
+    ["T0E0", "near", "T0E1"],
+    ["T1E0", "near", "T1E1"],
+    ["T1E0", "rules", "Far"],
+    ["T0E0", "rdf:type", "Town"],
+    ["Far", "rdf:type", "Land"],
+  ],
+  [
+    ["T2E0", "near", "T0E0"],
+    ["Other", "rules", "Far"],
+    ["T2E0", "rdf:type", "Town"],
+    ["T3E0", "rdf:type", "Sea"],
+  ],
+];
+const SMALL = { dim: 24, minCount: 1, threads: 1 };
+const PLAIN = { ...SMALL, method: "plain" };
+
+async function expectAlike(made, whole) {
+  expect([...made.labels].sort()).toEqual([...whole.labels].sort());
+  for (const label of whole.labels) {
+    const [ours, theirs] = [await made.vector(label), await whole.vector(label)];
+    expect(Math.max(...ours.map((value, at) => Math.abs(value - theirs[at]))), label).toBeLessThan(
+      1e-4 * Math.hypot(...theirs),
+    );
+    expect(made.counts[made.labels.find(label)], label).toBe(whole.counts[whole.labels.find(label)]);
+  }
+}
+
+test("plain vectors that grew, or were merged, are those of one run over everything", async () => {
+  const whole = await accumulate(corpus, { ...PLAIN, graph: facts.flat() });
+  const shards = await Promise.all(halves.map((half, at) => accumulate(half, { ...PLAIN, graph: facts[at] })));
+  const stored = await bytesOf(shards[0]);
+  const old = await loadVectors(stored);
+  await expectAlike(await mergeVectors(shards), whole);
+  await expectAlike(await updateVectors(old, halves[1], { graph: facts[1] }), whole);
+  const stepwise = await updateVectors(await updateVectors(old, [], { graph: facts[1].slice(0, 3) }), corpus, {
+    graph: facts.flat(),
+  });
+  await expectAlike(stepwise, whole);
+  expect([...stepwise.labels].slice(0, old.size)).toEqual([...old.labels]);
+  expect(await bytesOf(old)).toEqual(stored);
+});
+
+/** Each sense of each phrase, with its counts and its examples. */
+async function sensesOf(vectors) {
+  const dictionary = await readDictionary(vectors);
+  const { phrases, entities, senseStarts, exampleStarts, targets, counts, linked } = dictionary;
+  const textOf = (id) => (id < 0 ? "" : `${textOf(phrases.steps.first(id) - 1)} ${phrases.words.at(phrases.steps.second(id))}`);
+  return Array.from(targets, (target, sense) => {
+    const phrase = senseStarts.findLastIndex((start) => start <= sense);
+    const [articles, neighbors] = ["articles", "neighbors"].map((name) => [...dictionary[name].subarray(exampleStarts[sense], exampleStarts[sense + 1])]);
+    const titles = articles.map((id) => id !== NO_ARTICLE && entities.at(id));
+    return [textOf(phrase), linked[phrase], entities.at(target), counts[sense], titles, neighbors].join("|");
+  }).sort();
+}
+
+test("the anchor dictionary that grew is that of one run", async () => {
+  const extra = { title: "Atlas", text: "the big apple", links: [[4, 13, "New York"]] };
+  const grown = await updateVectors(await accumulate(halves[0], SMALL), [...halves[1], extra]);
+  const senses = await sensesOf(grown);
+  expect(senses).toEqual(await sensesOf(await accumulate([...corpus, extra], SMALL)));
+  expect(senses).toContainEqual(expect.stringContaining(" big apple|1|:New_York|1|:Atlas"));
+});
+
+/** The second half, with one word of topic 2 under a name that the first half lacks. */
+const renamed = halves[1].map((document) => ({ ...document, text: document.text.replaceAll("t2w7", "newt") }));
+
+test.each(["weighted", "reflective"])(
+  "%s: a new word lands among its topic, by update and by merge",
+  async (method) => {
+    const settings = { ...SMALL, method, dim: method === "weighted" ? 96 : 8 };
+    const old = await accumulate(halves[0], settings);
+    for (const grown of [
+      await updateVectors(old, renamed),
+      await mergeVectors([old, await accumulate(renamed, settings)]),
+    ]) {
+      const near = await grown.neighbors("newt", { top: 3, kind: "word" });
+      expect(near.map(({ label }) => label.slice(0, 2))).toEqual(["t2", "t2", "t2"]);
+      expect(cosine(await grown.vector("t1w3"), await old.vector("t1w3"))).toBeGreaterThan(0.8);
+    }
+    const frozen = await updateVectors(old, renamed, { freeze: true });
+    expect(frozen.rows.subarray(0, old.rows.length)).toEqual(old.rows);
+    expect(await frozen.has("newt")).toBe(true);
+  },
+);
+
+test("one short document is enough for its entity", async () => {
+  const old = await accumulate(corpus, { dim: 8, threads: 1 });
+  const grown = await updateVectors(old, { title: "Newcomer", text: "t3w1 t3w2 c1 t3w5 unheard" });
+  expect((await grown.neighbors(":Newcomer", { top: 1 }))[0].label).toMatch(/^(t3|:T3)/);
+  expect(grown.size).toBe(old.size + 1);
+});
+
+test("nothing new gives the same vectors back, and says so", async () => {
+  const old = await accumulate(halves[0], { ...PLAIN, graph: facts[0] });
+  const told = [];
+  expect(await updateVectors(old, halves[0], { graph: facts[0], onReport: (report) => told.push(report) })).toBe(old);
+  expect(await mergeVectors([old, old], { onNotice: (notice) => told.push(notice) })).toBe(old);
+  expect(told).toEqual([{ changed: false, newLabels: 0, repeats: 29 }, expect.stringContaining("nothing new")]);
+  await expect(updateVectors(old, "no-such-file.txt")).rejects.toThrow("no such file");
+});
+
+test.each([
+  [{ seed: 7 }, "seed 7, and the first has seed 0"],
+  [{ dim: 16 }, "dim 16, and the first has dim 24"],
+  [{ method: "weighted" }, "method weighted, and the first has method plain"],
+])("a shard with %o is refused", async (other, message) => {
+  const shards = [await accumulate(halves[0], PLAIN), await accumulate(halves[1], { ...PLAIN, ...other })];
+  await expect(mergeVectors(shards)).rejects.toThrow(message);
+});
+
+test("vectors from elsewhere cannot grow", async () => {
+  await expect(updateVectors(await createVectors([["a", [1, 0]]]), corpus)).rejects.toThrow("no counts or settings");
+});
