@@ -3,7 +3,14 @@ import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
 import { requestOf, type TrainOptions } from "../../train/options.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addFilterOptions, addInputOptions, addSourceOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
+import {
+  addFilterOptions,
+  addInputOptions,
+  addSourceOptions,
+  type InputFlags,
+  loadGraph,
+  loadSideGraph,
+} from "../input.js";
 import { grouped, print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
