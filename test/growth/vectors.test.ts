@@ -54,10 +54,13 @@ test("plain vectors that grew, or were merged, are those of one run over everyth
 async function sensesOf(vectors) {
   const dictionary = await readDictionary(vectors);
   const { phrases, entities, senseStarts, exampleStarts, targets, counts, linked } = dictionary;
-  const textOf = (id) => (id < 0 ? "" : `${textOf(phrases.steps.first(id) - 1)} ${phrases.words.at(phrases.steps.second(id))}`);
+  const textOf = (id) =>
+    id < 0 ? "" : `${textOf(phrases.steps.first(id) - 1)} ${phrases.words.at(phrases.steps.second(id))}`;
   return Array.from(targets, (target, sense) => {
     const phrase = senseStarts.findLastIndex((start) => start <= sense);
-    const [articles, neighbors] = ["articles", "neighbors"].map((name) => [...dictionary[name].subarray(exampleStarts[sense], exampleStarts[sense + 1])]);
+    const [articles, neighbors] = ["articles", "neighbors"].map((name) => [
+      ...dictionary[name].subarray(exampleStarts[sense], exampleStarts[sense + 1]),
+    ]);
     const titles = articles.map((id) => id !== NO_ARTICLE && entities.at(id));
     return [textOf(phrase), linked[phrase], entities.at(target), counts[sense], titles, neighbors].join("|");
   }).sort();
