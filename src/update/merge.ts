@@ -8,12 +8,12 @@ import { Job } from "../indexing/job.js";
 import { digestTensors, hasDigest, readDigests } from "../indexing/ledger.js";
 import { hasMemberships, membershipTensors, readMemberships } from "../indexing/memberships.js";
 import { type Settings, SOURCES } from "../indexing/settings.js";
+import { mergeDictionaries } from "../linking/merge-dictionaries.js";
 import { Attachments } from "../vectors/attachments.js";
 import { Products } from "../vectors/products.js";
 import type { Table } from "../vectors/table.js";
 import { Vectors } from "../vectors/vectors.js";
 import { alignRows } from "./alignment.js";
-import { mergeDictionaries } from "./merge-dictionaries.js";
 import { sumTables, type Term } from "./sum-tables.js";
 
 export interface MergeOptions extends RunOptions {
