@@ -26,14 +26,14 @@ function findLeaders(count: number, links: Facts, facts: Facts, fixed?: Int32Arr
   for (let at = 0; at < links.length; at += 3) {
     const [first, second] = [leaderOf(links[at]), leaderOf(links[at + 2])];
     if (ranks[second] < ranks[first]) leaders[first] = second;
-    else if (ranks[second] >= 0) leaders[second] = first;
+    else if (ranks[second] >= 0 || fixed![first] === fixed![second]) leaders[second] = first;
   }
   return leaders.map((_, id) => leaderOf(id));
 }
 
 /**
  * The graph with each group of equal entities as one, whose aliases are the others' labels. The statements themselves
- * go. Ids stay, so some are left unused. Two entities that both have an id in `fixed` stay apart, and their statement
+ * go. Ids stay, so some are left unused. Two entities with different ids in `fixed` stay apart, and their statement
  * stays as a fact.
  */
 export function mergeSameAs(graph: Graph, fixed?: Int32Array): Graph {

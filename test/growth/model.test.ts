@@ -83,7 +83,12 @@ test("a held-out fact that is added is learnt, and owl:sameAs gives an old entit
   expect(grown.heldOut).toEqual(old.heldOut.slice(3));
   expect(labelledFacts(grown).slice(-2)).toEqual([withheld[0].join(" "), "p1 likes p70"]);
   expect([grown.entities.size, grown.relations.size]).toEqual([old.entities.size, 2]);
-  expect(await updateModel(grown, [["alias", "likes", "p70"]])).toBe(grown);
+  expect(
+    await updateModel(grown, [
+      ["alias", "owl:sameAs", "p1"],
+      ["alias", "likes", "p70"],
+    ]),
+  ).toBe(grown);
 });
 
 test("the bytes depend on neither the threads nor the build", async () => {
