@@ -1,7 +1,7 @@
 // Measures extraction against a treebank, or prints what "people" do in extracted facts (the paper's Table 7).
 //   node bench/extract.js treebank en_ewt-ud-dev.conllu.gz
 //   node bench/extract.js table extracted.tsv [THREADS]
-import { extract, readGraph, train } from "../dist/index.js";
+import { extract, readGraph, readRows, train } from "../dist/index.js";
 import { readTreebank, states } from "./treebank.js";
 
 async function treebank(path) {
@@ -32,10 +32,17 @@ async function treebank(path) {
 }
 
 async function table(path, threads) {
-  const graph = await readGraph(path, { minEntityFacts: 3 });
-  const model = await train(graph, { epochs: 15, threads: threads && Number(threads) });
+  const counts = new Map();
+  const { relations, triples } = await readRows(path);
+  triples.forEach((id, at) => at % 3 === 1 && counts.set(id, (counts.get(id) ?? 0) + 1));
+  const keepRelations = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 100)
+    .map(([id]) => relations.at(id));
+  const graph = await readGraph(path, { keepRelations, minEntityFacts: 3 });
+  const model = await train(graph, { epochs: 8, threads: threads && Number(threads) });
   console.log(`${model.facts.length / 3} facts, ${model.entities.size} entities, ${model.relations.size} verbs`);
-  for (const relation of ["build", "destroy", "win", "suffer", "control"]) {
+  for (const relation of ["build", "destroy", "win", "suffer"]) {
     for (const [name, options] of Object.entries({ density: { density: true }, novel: { novel: true } })) {
       const answers = await model.predict({ head: "people", relation }, { top: 5, ...options });
       console.log(relation, name, answers.map(({ label, known }) => (known ? label : `${label}*`)).join(", "));
