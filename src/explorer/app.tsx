@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Site, SITE_FILES } from "../core/site.js";
 import { Problem } from "./controls.js";
 import { useJob, useOutcome } from "./hooks.js";
@@ -16,7 +16,8 @@ const REDRAW_MILLISECONDS = 150;
 /** Hands over files that are dropped anywhere, and tells whether some are being held over the page. */
 function useDrop(onFiles: (files: File[]) => void): boolean {
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
+  // A plain effect runs only after the next paint, and a drop before that would get the old settings.
+  useLayoutEffect(() => {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
