@@ -1,16 +1,12 @@
 // Times accumulation, beside gensim: node bench/accumulate.js DATA [PART...]
 // DATA holds text/. With no part named, kbvec, cbow and skip-gram run. Peak memory comes from GNU time.
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { accumulate, assess, loadVectors, readCorpus } from "../dist/index.js";
+import { kbvec as command, peer, temporary } from "./commands.js";
 
 const THREADS = 2;
-const PYTHON = process.env.KBVEC_PYTHON ?? "python3";
 const [data, ...wanted] = process.argv.slice(2);
-const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const inText = (path) => join(data, "text", path);
 const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at}.jsonl.gz`));
 
@@ -35,52 +31,26 @@ async function scores(vectors, sets) {
   return found.join(", ");
 }
 
-/** Runs a whole command, and gives its time, its peak memory and the JSON that it printed. */
-function measure(...command) {
-  const usage = join(folder, "usage");
-  const run = spawnSync("/usr/bin/time", ["-f", "%e %U %S %M", "-o", usage, ...command.map(String)], {
-    encoding: "utf8",
-  });
-  if (run.error) throw new Error("GNU time is not installed at /usr/bin/time.");
-  if (run.status !== 0) throw new Error(run.stderr.trim());
-  const [seconds, user, system, kibibytes] = readFileSync(usage, "utf8").split(" ").map(Number);
-  const time = `${seconds.toFixed(1)} s (${(user + system).toFixed(1)} s of CPU)`;
-  return { cost: `${time}, ${Math.round(kibibytes / 1024)} MiB`, ...JSON.parse(run.stdout) };
+const costOf = ({ wallSeconds, cpuSeconds, megabytes }) =>
+  `${wallSeconds.toFixed(1)} s (${cpuSeconds.toFixed(1)} s of CPU), ${megabytes} MB`;
+
+function kbvec(corpus, out) {
+  const run = command("accumulate", ...corpus, "-o", out, "--threads", THREADS);
+  return { ...run, cost: costOf(run) };
 }
 
-const kbvec = (corpus, out) =>
-  measure(
-    process.execPath,
-    beside("../dist/cli.js"),
-    "accumulate",
-    ...corpus,
-    "-o",
-    out,
-    "--threads",
-    THREADS,
-    "--json",
-  );
-
 async function gensim(model) {
-  const out = join(folder, `${model}.bin`);
-  const { cost, seconds } = measure(
-    PYTHON,
-    beside("peers/gensim_word2vec.py"),
-    inText("enwiki-linked"),
-    model,
-    THREADS,
-    out,
-  );
-  console.log(
-    `gensim ${model}: ${cost} (${seconds.toFixed(1)} s training); ${await scores(await loadVectors(out), WORD_SETS)}`,
-  );
+  const out = temporary(`${model}.bin`);
+  const run = peer("gensim_word2vec.py", inText("enwiki-linked"), model, THREADS, out);
+  const quality = await scores(await loadVectors(out), WORD_SETS);
+  console.log(`gensim ${model}: ${costOf(run)} (${run.seconds.toFixed(1)} s training); ${quality}`);
 }
 
 /** A corpus once, and ten times over. Repeating it lifts every word past the minimum count, so that grows too. */
 function tenfold(corpus, ...flags) {
   for (const times of [1, 10]) {
     const words = [...Array(times).fill(corpus).flat(), "--min-count", 5 * times, ...flags];
-    const { cost, tokens, labels, spilledBytes } = kbvec(words, join(folder, "scaling.safetensors"));
+    const { cost, tokens, labels, spilledBytes } = kbvec(words, temporary("scaling.safetensors"));
     console.log(`${tokens} tokens, ${labels} labels: ${cost}, ${Math.round(spilledBytes / 2 ** 20)} MiB spilled`);
   }
 }
@@ -99,7 +69,7 @@ async function bestSeconds(work) {
 
 const PARTS = {
   async kbvec() {
-    const out = join(folder, "kbvec.safetensors");
+    const out = temporary("kbvec.safetensors");
     const { cost } = kbvec(parts(8), out);
     const vectors = await loadVectors(out);
     console.log(`kbvec: ${cost}; ${await scores(vectors, WORD_SETS)}\n  ${await scores(vectors, ENTITY_SETS)}`);
@@ -162,7 +132,6 @@ const PARTS = {
 if (!data || wanted.some((name) => !(name in PARTS))) {
   throw new Error(`Usage: node bench/accumulate.js DATA [${Object.keys(PARTS).join("] [")}]`);
 }
-const folder = mkdtempSync(join(tmpdir(), "kbvec-bench-"));
 for (const name of wanted.length > 0 ? wanted : ["kbvec", "cbow", "skip-gram"]) {
   try {
     await PARTS[name]();
@@ -171,4 +140,3 @@ for (const name of wanted.length > 0 ? wanted : ["kbvec", "cbow", "skip-gram"]) 
     process.exitCode = 1;
   }
 }
-rmSync(folder, { recursive: true });

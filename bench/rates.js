@@ -1,6 +1,8 @@
 // Rates of training and ranking on a folder of splits: beside PyKEEN, SIMD beside scalar, and two threads beside one.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { evaluate, readGraph, train } from "../dist/index.js";
-import { peer } from "./commands.js";
+import { CLI, peer, temporary } from "./commands.js";
 
 const REPEATS = 3;
 const [folder, ...wanted] = process.argv.slice(2);
@@ -53,10 +55,21 @@ const PARTS = {
     compare("training, updates a second", ["SIMD", simd], ["scalar", scalar]);
   },
 
+  /** Two runs apart share nothing, so their summed rate is the most that this machine's two cores allow. */
   async threads() {
-    const options = { epochs: 12, dim: 64 };
-    const [two, one] = await race(trainingRate({ ...options, threads: 2 }), trainingRate({ ...options, threads: 1 }));
+    const rateOf = async (threads, name) => {
+      const flags = ["--epochs", 12, "--dim", 64, "--threads", threads, "-o", temporary(name), "--json"];
+      const { stdout } = await promisify(execFile)(process.execPath, [CLI, "train", folder, ...flags]);
+      const { updates, seconds } = JSON.parse(stdout);
+      return updates / seconds;
+    };
+    const [one, two, apart] = await race(
+      () => rateOf(1, "a"),
+      () => rateOf(2, "a"),
+      async () => (await Promise.all([rateOf(1, "a"), rateOf(1, "b")])).reduce((sum, rate) => sum + rate),
+    );
     compare("training, updates a second", ["2 threads", two], ["1 thread", one]);
+    compare("the machine's limit", ["two runs apart", apart], ["1 thread", one]);
   },
 };
 
