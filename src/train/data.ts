@@ -14,10 +14,10 @@ const LEAST_LENT = 20;
 
 /** The last pass takes at most this share of the budget. It shows each lent fact this often, among so many others. */
 const LAST_PASS_SHARE = 0.08;
-const SHOWINGS = 12;
-const OTHERS_FOR_EACH = 3;
+const SHOWINGS = 3;
+const OTHERS_FOR_EACH = 1;
 /** The share of the starting rate at which it begins. */
-export const LAST_PASS_RATE = 0.5;
+export const LAST_PASS_RATE = 0.3;
 
 export interface TrainingData extends Vocabulary {
   /** Every fact that the model will have learnt. */
