@@ -34,11 +34,11 @@ async function readStatements(input: Input, encoding?: string): Promise<Quad[]> 
   } catch (error) {
     const { message, context } = error as Error & { context?: { line: number } };
     const cause = `not valid Turtle: ${message.replace(/ on line \d+\.$/, "")}.`;
-    throw new InputError(cause, { file: input.name, line: context?.line });
+    throw new InputError(cause, { file: input.name, line: context.line });
   }
 }
 
-const documentOf = (iri: string) => iri.replace(/#char=.*/, "");
+const documentOf = (iri: string) => iri.replace(/[#,]char=.*/, "");
 
 /** The UTF-16 offset of each code point, and of the end. */
 function unitOffsets(text: string): number[] {
@@ -61,7 +61,7 @@ export async function readNif(input: Input, badLines: BadLines, encoding?: strin
       { text, links: [] as Link[], offsets: unitOffsets(text) },
     ]),
   );
-  // OKE has mentions whose context's range is mistyped. Where a document has one context, that is the one meant.
+  // OKE and Spotlight each have a mention with a mistyped context. Its own IRI then tells, if only one context fits it.
   const byDocument = new Map<string, ReturnType<typeof contexts.get>>();
   for (const [iri, context] of contexts)
     byDocument.set(documentOf(iri), byDocument.has(documentOf(iri)) ? undefined : context);
@@ -77,15 +77,14 @@ export async function readNif(input: Input, badLines: BadLines, encoding?: strin
       outsiders++;
       continue;
     }
-    const [context] = valuesOf(iri, `${NIF}referenceContext`).flatMap(
-      (each) => contexts.get(each) ?? byDocument.get(documentOf(each)) ?? [],
-    );
+    const [stated] = valuesOf(iri, `${NIF}referenceContext`);
+    const context = contexts.get(stated) ?? byDocument.get(documentOf(iri)) ?? { text: "", links: [], offsets: [] };
     const given = ["beginIndex", "endIndex"].map((name) => Number(valuesOf(iri, NIF + name)[0]));
     const [anchor] = valuesOf(iri, `${NIF}anchorOf`);
     // NIF counts code points, but many writers count UTF-16 units, or err where the IRI does not. The anchor tells.
     const named = /char=(\d+),(\d+)$/.exec(iri)?.slice(1).map(Number) ?? [];
-    const spans = [given.map((point) => context?.offsets[point]), given, named].filter(
-      ([start, end]) => Number.isInteger(start) && start >= 0 && start < end && end <= context?.text.length,
+    const spans = [given.map((point) => context.offsets[point]), given, named].filter(
+      ([start, end]) => Number.isInteger(start) && start >= 0 && start < end && end <= context.text.length,
     );
     const span = spans.find(([start, end]) => context.text.slice(start, end) === anchor) ?? spans[0];
     if (span) context.links.push([span[0], span[1], entity]);

@@ -1,4 +1,3 @@
-import { InputError } from "../core/errors.js";
 import { checkNumber, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import type { Vectors } from "../vectors/vectors.js";
@@ -7,7 +6,7 @@ import { NO_PHRASE } from "./dictionary.js";
 import { type Knowledge, readKnowledge } from "./knowledge.js";
 import { candidatesOf } from "./mentions.js";
 import { cutPassages } from "./passage.js";
-import { checkSpans, type Span } from "./spans.js";
+import { checkSpans, checkText, type Span } from "./spans.js";
 import { checkWeights, type LinkerWeights, WEIGHTS } from "./weights.js";
 
 export interface LinkerOptions extends RunOptions {
@@ -42,10 +41,6 @@ export interface PhraseEntry {
 const FOUND_THRESHOLD = 0.25;
 const GIVEN_THRESHOLD = 0.01;
 
-function checkText(text: unknown): asserts text is string {
-  if (typeof text !== "string") throw new InputError(`The text must be a string, not ${typeof text}.`);
-}
-
 /** Finds mentions in text, and says which entity each means. Make one, and keep it for every text. */
 export class Linker {
   constructor(
@@ -56,7 +51,6 @@ export class Linker {
 
   /** The links in the order of the text. Found ones never overlap. */
   async link(text: string, options: LinkOptions = {}): Promise<EntityLink[]> {
-    checkText(text);
     const all: EntityLink[][] = [];
     for await (const links of this.linkChunks([text], options)) all.push(links);
     return all.flat();

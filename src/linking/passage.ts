@@ -2,7 +2,7 @@
 import { Tokens } from "../text/tokens.js";
 import type { Contexts } from "./contexts.js";
 import type { KnownWord } from "./knowledge.js";
-import { checkWithin, type Span } from "./spans.js";
+import { checkText, checkWithin, type Span } from "./spans.js";
 import { MOST_PHRASE_LENGTH } from "./spelling.js";
 
 /** In UTF-16 units: some 10,000 words, which holds most articles whole. */
@@ -49,6 +49,7 @@ export async function* cutPassages(chunks: Iterable<string> | AsyncIterable<stri
     return passage;
   }
   for await (const chunk of chunks) {
+    checkText(chunk);
     for (held += chunk; held.length > PASSAGE_LENGTH + MOST_PHRASE_LENGTH;) yield cut(endOfPassage(held));
   }
   checkWithin(spans ?? [], offset + held.length);

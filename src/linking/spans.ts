@@ -28,3 +28,7 @@ export function checkWithin(spans: readonly Span[], length: number): void {
     `A mention runs from ${span.start} to ${span.end}, but the text ends at ${length} (in UTF-16 units).`,
   );
 }
+
+export function checkText(text: unknown): asserts text is string {
+  if (typeof text !== "string") throw new InputError(`The text must be a string, not ${typeof text}.`);
+}
