@@ -90,7 +90,7 @@ export async function accumulate(
   scratch?: Scratch,
   growth?: Growth,
 ): Promise<Vectors> {
-  const settings = resolveSettings(options);
+  const settings = resolveSettings(options, !Array.isArray(source) || source.length > 0);
   const job = new Job(platform, settings, options, scratch);
   const { graph, encoding, signal, threads, kernels } = options;
   countThreads(platform, options);

@@ -49,6 +49,9 @@ const DAMPED_WEIGHTS: Settings["weights"] = {
   properties: 1,
 };
 
+/** With no text, its name is all that is said of an entity in words. */
+const GRAPH_WEIGHTS = { ...DAMPED_WEIGHTS, names: 1 };
+
 /** The proposal starts with every weight at 1, and does not use names. */
 const PLAIN_WEIGHTS = Object.fromEntries(SOURCES.map((name) => [name, name === "names" ? 0 : 1]));
 
@@ -78,11 +81,11 @@ function checkOptions(options: SettingsOptions): void {
   }
 }
 
-export function resolveSettings(options: SettingsOptions): Settings {
+export function resolveSettings(options: SettingsOptions, hasText = true): Settings {
   checkOptions(options);
   const method = options.method ?? "reflective";
   const window = options.window ?? options.positionWeights?.length ?? 8;
-  const defaults = method === "plain" ? PLAIN_WEIGHTS : DAMPED_WEIGHTS;
+  const defaults = method === "plain" ? PLAIN_WEIGHTS : hasText ? DAMPED_WEIGHTS : GRAPH_WEIGHTS;
   const weights = Object.fromEntries(SOURCES.map((name) => [name, options.weights?.[name] ?? defaults[name]]));
   return {
     method,

@@ -32,7 +32,10 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
   ]);
   const { readCorpusSettings } = await import("../../node/api/refining.js");
   const tuned = flags.settings === undefined ? {} : await readCorpusSettings(flags.settings);
-  const settings = resolveSettings({ ...tuned, ...flags, weights: { ...tuned.weights, ...flags.weights } });
+  const settings = resolveSettings(
+    { ...tuned, ...flags, weights: { ...tuned.weights, ...flags.weights } },
+    corpus.length > 0,
+  );
   const { output, types, classes, corpusFormat: format, encoding, skipBadLines } = flags;
   await checkWritable(output);
   const start = performance.now();
