@@ -5,6 +5,7 @@ import type { RunOptions } from "../core/options.js";
 import type { CorpusOptions } from "../formats/read-corpus.js";
 import { choose, type Weighed, weighMentions } from "../linking/decide.js";
 import { readKnowledge } from "../linking/knowledge.js";
+import { loadNetwork } from "../linking/network.js";
 import { NetworkFitter } from "../linking/network-fitter.js";
 import { cutPassages } from "../linking/passage.js";
 import type { LinkerWeights } from "../linking/weights.js";
@@ -62,13 +63,14 @@ export async function fitLinker(
     );
   }
   const candidates = await choices.fit();
+  const network = await loadNetwork(candidates, options);
 
   async function fitConfidence(given: boolean) {
     const verdicts = new NetworkFitter();
     await visit(
       given,
       (weighed, label, gold) => {
-        const { entity, confidence } = choose(knowledge, weighed, candidates);
+        const { entity, confidence } = choose(knowledge, weighed, network);
         const answer = entities.at(entity);
         if (label !== undefined || gold.isFault(answer)) verdicts.add([confidence], +(answer !== label));
       },

@@ -34,7 +34,7 @@ async function readStatements(input: Input, encoding?: string): Promise<Quad[]> 
   } catch (error) {
     const { message, context } = error as Error & { context?: { line: number } };
     const cause = `not valid Turtle: ${message.replace(/ on line \d+\.$/, "")}.`;
-    throw new InputError(cause, { file: input.name, line: context.line });
+    throw new InputError(cause, { file: input.name, line: context?.line });
   }
 }
 

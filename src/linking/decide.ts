@@ -4,9 +4,9 @@ import type { Described } from "./entries.js";
 import { contextEvidence, spellingEvidence } from "./evidence.js";
 import type { Knowledge } from "./knowledge.js";
 import { findMentions, givenMention, isPartOfName, isProperName, linkProbability, type Mention } from "./mentions.js";
-import { type Evidence, type NetworkWeights, scoreOf, softmax } from "./network.js";
+import { type Evidence, type Network, softmax } from "./network.js";
 import { type Cut, Passage } from "./passage.js";
-import type { LinkerWeights } from "./weights.js";
+import type { Networks } from "./weights.js";
 
 const MANY_ARTICLES = 500;
 
@@ -67,9 +67,9 @@ export function weighMentions(knowledge: Knowledge, cut: Cut, visit: (weighed: W
 }
 
 /** The best candidate, and the evidence that it is right and not merely the best. */
-export function choose({ dictionary }: Knowledge, weighed: Weighed, weights: NetworkWeights) {
+export function choose({ dictionary }: Knowledge, weighed: Weighed, network: Network) {
   const { passage, mention, candidates, evidence } = weighed;
-  const chances = candidates.length === 1 ? [1] : softmax(evidence.map((each) => scoreOf(each, weights)));
+  const chances = candidates.length === 1 ? [1] : softmax(evidence.map(network));
   const best = chances.indexOf(Math.max(...chances));
   const own = {
     chance: Math.log(chances[best]),
@@ -84,14 +84,14 @@ export function choose({ dictionary }: Knowledge, weighed: Weighed, weights: Net
   return { entity: candidates[best].entity, chance: chances[best], confidence: [own, known, spelling, near, title] };
 }
 
-export function decide(knowledge: Knowledge, cut: Cut, weights: LinkerWeights, threshold: number): Decision[] {
+export function decide(knowledge: Knowledge, cut: Cut, networks: Networks, threshold: number): Decision[] {
   const decisions: Decision[] = [];
   // The weights learnt to doubt what thousands of articles link only once. In a few articles, once is all that there is.
   const { articleCount } = knowledge.entities;
   const smallness = articleCount > 0 ? Math.max(0, 1 - articleCount / MANY_ARTICLES) : 0;
   weighMentions(knowledge, cut, (weighed) => {
-    const { entity, chance, confidence } = choose(knowledge, weighed, weights.candidates);
-    const learnt = 1 / (1 + Math.exp(-scoreOf(confidence, cut.given ? weights.given : weights.found)));
+    const { entity, chance, confidence } = choose(knowledge, weighed, networks.candidates);
+    const learnt = 1 / (1 + Math.exp(-networks[cut.given ? "given" : "found"](confidence)));
     const counted = chance * (cut.given ? 1 : linkProbability(knowledge.dictionary, weighed.mention.phrase));
     const score = learnt + smallness * (counted - learnt);
     if (score >= threshold) decisions.push({ mention: weighed.mention, entity, score });

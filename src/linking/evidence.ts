@@ -112,19 +112,22 @@ export function contextEvidence(
 ) {
   const { contexts } = knowledge;
   const { near, neighbors } = contexts.sums;
-  passage.sumNear(contexts, near, mention.from, mention.to);
+  const { candidates } = voters[index].entry;
+  const anyVector = candidates.some(({ row }) => row >= 0);
+  if (anyVector || candidates.some(({ pattern }) => pattern)) passage.sumNear(contexts, near, mention.from, mention.to);
   contexts.clear(neighbors);
   const others: Voter[] = [];
   for (let distance = 1; distance <= NEIGHBORING_MENTIONS; distance++) {
     for (let at = index - distance; at <= index + distance; at += 2 * distance) {
       if (at < 0 || at >= voters.length || voters[at] === voters[index]) continue;
       const { votes, trust } = voters[at];
-      for (const { row, prior } of votes) contexts.add(neighbors, row, (trust * prior) / Math.sqrt(distance));
+      for (const { row, prior } of anyVector ? votes : [])
+        contexts.add(neighbors, row, (trust * prior) / Math.sqrt(distance));
       others.push(voters[at]);
     }
   }
   contexts.normalize(neighbors);
-  return voters[index].entry.candidates.map((candidate) => {
+  return candidates.map((candidate) => {
     const { row, pattern } = candidate;
     let patternNear = 0;
     for (const { entry, trust } of pattern ? others : []) {

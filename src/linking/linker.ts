@@ -7,7 +7,7 @@ import { type Knowledge, readKnowledge } from "./knowledge.js";
 import { candidatesOf } from "./mentions.js";
 import { cutPassages } from "./passage.js";
 import { checkSpans, checkText, type Span } from "./spans.js";
-import { checkWeights, type LinkerWeights, WEIGHTS } from "./weights.js";
+import { type LinkerWeights, loadNetworks, type Networks } from "./weights.js";
 
 export interface LinkerOptions extends RunOptions {
   /** What `fitLinker` gave. The built-in ones were fitted on English Wikipedia. */
@@ -46,7 +46,7 @@ export class Linker {
   constructor(
     private readonly platform: Pick<Platform, "pause">,
     readonly knowledge: Knowledge,
-    private readonly weights = WEIGHTS,
+    private readonly networks: Networks,
   ) {}
 
   /** The links in the order of the text. Found ones never overlap. */
@@ -72,7 +72,7 @@ export class Linker {
         label: entities.at(entity),
         score,
       });
-      yield decide(this.knowledge, cut, this.weights, threshold).map(describe);
+      yield decide(this.knowledge, cut, this.networks, threshold).map(describe);
     }
   }
 
@@ -96,6 +96,6 @@ export class Linker {
 
 /** Reads the vectors' anchor dictionary. */
 export async function createLinker(platform: Pick<Platform, "pause">, vectors: Vectors, options: LinkerOptions = {}) {
-  checkWeights(options.weights);
-  return new Linker(platform, await readKnowledge(vectors, options), options.weights);
+  const networks = await loadNetworks(options.weights, options);
+  return new Linker(platform, await readKnowledge(vectors, options), networks);
 }

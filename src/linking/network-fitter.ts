@@ -2,7 +2,7 @@ import { Random } from "../core/random.js";
 import { padded } from "../kernels/abi/blocks.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
-import { type Evidence, type NetworkWeights, softmax, squash, WIDTH } from "./network.js";
+import { type Evidence, type NetworkWeights, scoreOfSums, softmax, squash, WIDTH } from "./network.js";
 
 const BATCH = 64;
 const EPOCHS = 20;
@@ -113,11 +113,7 @@ export class NetworkFitter {
 /** Replaces the options' sums by the gradients of the cross-entropy, and adds to the units'. */
 function pullBack(sums: Float32Array, chosen: number, units: Float32Array, unitGradients: Float32Array): void {
   const scores: number[] = [];
-  for (let first = 0; first < sums.length; first += WIDTH) {
-    let score = sums[first];
-    for (let at = 1; at < WIDTH; at++) score += units[at] * squash(sums[first + at]);
-    scores.push(score);
-  }
+  for (let first = 0; first < sums.length; first += WIDTH) scores.push(scoreOfSums(sums, first, units));
   const chances = softmax(scores.length === 1 ? [scores[0], 0] : scores);
   for (let option = 0, first = 0; first < sums.length; option++, first += WIDTH) {
     const error = (sums[first] = chances[option] - +(option === chosen));

@@ -1,35 +1,49 @@
 // A small network that turns named evidence into a score: a weighted sum, and one layer of bounded units beside it.
 // Far from what it was fitted on, the units level off and the sum decides.
+import type { RunOptions } from "../core/options.js";
+import { padded } from "../kernels/abi/blocks.js";
+import { Layout } from "../kernels/layout.js";
+import { Machine } from "../kernels/machine.js";
 
-/** Named numbers, in parts. All evidence of one kind has the same names, one of which is `bias`. */
+/** Named numbers, in parts. All evidence of one kind has the same names in the same order, one of which is `bias`. */
 export type Evidence = readonly Readonly<Record<string, number>>[];
 
 export interface NetworkWeights {
-  /** For each name: its weight in the sum, and then in each unit. */
+  /** For each name, in the evidence's order: its weight in the sum, and then in each unit. */
   inputs: Record<string, number[]>;
   /** What each unit counts for. */
   units: number[];
 }
 
+export type Network = (evidence: Evidence) => number;
+
 /** The sum and the units, which make a whole number of the kernels' panels. */
 export const WIDTH = 16;
-const sums = new Float64Array(WIDTH);
 
 export const squash = (sum: number): number => sum / (1 + Math.abs(sum));
 
-export function scoreOf(evidence: Evidence, { inputs, units }: NetworkWeights): number {
-  sums.fill(0);
-  for (const part of evidence) {
-    for (const name in part) {
-      const value = part[name];
-      if (value === 0) continue;
-      const weights = inputs[name];
-      for (let at = 0; at < WIDTH; at++) sums[at] += value * weights[at];
-    }
-  }
-  let score = sums[0];
-  for (let at = 1; at < WIDTH; at++) score += units[at - 1] * squash(sums[at]);
+/** The score, from the `WIDTH` sums that start at `first`. */
+export function scoreOfSums(sums: Float32Array, first: number, units: Float32Array): number {
+  let score = sums[first];
+  for (let at = 1; at < WIDTH; at++) score += units[at] * squash(sums[first + at]);
   return score;
+}
+
+export async function loadNetwork({ inputs, units }: NetworkWeights, options: RunOptions): Promise<Network> {
+  const rows = Object.values(inputs);
+  const length = padded(rows.length);
+  const layout = new Layout("Linking", "");
+  const [weights, input, output] = [length * WIDTH, length, WIDTH].map((count) => layout.words(count));
+  const machine = await Machine.start(layout, options);
+  machine.floats(weights, length * WIDTH).set(rows.flat());
+  const [values, sums] = [machine.floats(input, length), machine.floats(output, WIDTH)];
+  const unitWeights = Float32Array.of(0, ...units);
+  return (evidence) => {
+    let at = 0;
+    for (const part of evidence) for (const name in part) values[at++] = part[name];
+    machine.kernels.multiply(input, 1, 4 * length, weights, 4 * WIDTH, output);
+    return scoreOfSums(sums, 0, unitWeights);
+  };
 }
 
 export function softmax(scores: number[]): number[] {

@@ -1,5 +1,6 @@
 import { OptionError } from "../core/errors.js";
-import { type NetworkWeights, WIDTH } from "./network.js";
+import type { RunOptions } from "../core/options.js";
+import { loadNetwork, type Network, type NetworkWeights, WIDTH } from "./network.js";
 import fitted from "./weights.json" with { type: "json" };
 
 /** What each kind of evidence counts for. It is plain JSON. */
@@ -12,16 +13,21 @@ export interface LinkerWeights {
 }
 
 /** Fitted on English Wikipedia by `node bench/linking.js DATA fit`. */
-export const WEIGHTS: LinkerWeights = fitted;
+const WEIGHTS: LinkerWeights = fitted;
 
 const areNumbers = (row: unknown, length: number) =>
   Array.isArray(row) && row.length === length && row.every((value) => Number.isFinite(value));
 
-export function checkWeights(weights: LinkerWeights = WEIGHTS): void {
-  for (const name of ["candidates", "given", "found"] as const) {
-    const { inputs, units } = weights?.[name] ?? {};
-    const wanted = Object.keys(WEIGHTS[name].inputs);
-    if (areNumbers(units, WIDTH - 1) && wanted.every((input) => areNumbers(inputs?.[input], WIDTH))) continue;
+export type Networks = Record<keyof LinkerWeights, Network>;
+
+export async function loadNetworks(weights = WEIGHTS, options: RunOptions = {}): Promise<Networks> {
+  const load = (name: keyof LinkerWeights) => {
+    const { inputs = {}, units } = weights?.[name] ?? {};
+    const fits = String(Object.keys(inputs)) === String(Object.keys(WEIGHTS[name].inputs));
+    if (fits && areNumbers(units, WIDTH - 1) && Object.values(inputs).every((row) => areNumbers(row, WIDTH))) {
+      return loadNetwork(weights[name], options);
+    }
     throw new OptionError("The weights are not those of this version's linker. Make them with fitLinker.");
-  }
+  };
+  return { candidates: await load("candidates"), given: await load("given"), found: await load("found") };
 }

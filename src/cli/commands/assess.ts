@@ -28,7 +28,11 @@ export function register(program: Command): void {
     .option("--commonest <n>", "use only the commonest labels (default: 300,000 words, all entities)", number)
     .option("--kind <kind>", "word or entity: what the set's terms are, if its content does not say")
     .option("--classes <file>", "a class tree (class, parent) for a file of types")
-    .option("--questions <n>", "how many to draw from a file of types, or to link from context (default: 5,000)", number)
+    .option(
+      "--questions <n>",
+      "how many to draw from a file of types, or to link from context (default: 5,000)",
+      number,
+    )
     .option("--neighbors <k>", "how many neighbours tell an entity's class (default: 10)", number)
     .option("--allow-seen-types", "score vectors that were made with the tested types, and flag the result");
   addVectorOptions(command, "kbvec assess wiki.safetensors analogy questions-words.txt --commonest 30000").action(
