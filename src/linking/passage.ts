@@ -50,7 +50,11 @@ export async function* cutPassages(chunks: Iterable<string> | AsyncIterable<stri
   }
   for await (const chunk of chunks) {
     checkText(chunk);
-    for (held += chunk; held.length > PASSAGE_LENGTH + MOST_PHRASE_LENGTH;) yield cut(endOfPassage(held));
+    // Joining a long chunk whole would copy it.
+    for (let at = 0; at < chunk.length; at += PASSAGE_LENGTH) {
+      held += chunk.slice(at, at + PASSAGE_LENGTH);
+      while (held.length > PASSAGE_LENGTH + MOST_PHRASE_LENGTH) yield cut(endOfPassage(held));
+    }
   }
   checkWithin(spans ?? [], offset + held.length);
   yield cut(held.length);
