@@ -5,6 +5,9 @@ import { StringList } from "./strings.js";
 /** Ids never depend on the hash, so a random one costs nothing, and keeps a file from being made to collide. */
 const SALT = (Math.random() * 2 ** 32) | 0;
 
+/** Building the table costs more than this many plain passes over the strings. */
+const MOST_PASSES = 4;
+
 function stir(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x21f0aaad);
   return product ^ (product >>> 15);
@@ -45,12 +48,15 @@ function areEqual(a: StringList, aId: number, b: StringList, bId: number): boole
   return aView.getFloat64(aStart, true) === bView.getFloat64(bStart, true);
 }
 
-/** Distinct strings, numbered in order. They are found through an open-addressed table, built on the first search. */
+const storedTwice = (text: string) => new InputError(`The stored labels are damaged: "${text}" is there twice.`);
+
+/** Distinct strings, numbered in order. They are found through an open-addressed table, built once it pays. */
 export class StringSet {
   /** Pairs of a hash and an id plus one. */
   #slots = new Int32Array(0);
   /** The strings being searched for. */
   readonly #wanted = new StringList();
+  #passes = 0;
   /** Kept only so that the compiler keeps the loads that fill the cache. */
   touched = 0;
 
@@ -58,6 +64,7 @@ export class StringSet {
 
   /** The string's id, or −1. */
   find(text: string): number {
+    if (this.#slots.length === 0 && this.#passes++ < MOST_PASSES) return this.#findByPass(text);
     this.#prepare(0).push(text);
     return this.#slots[this.#probe(hashOf(this.#wanted, 0), this.#wanted, 0) + 1] - 1;
   }
@@ -98,6 +105,21 @@ export class StringSet {
       ids[at] = isFound ? ids[at] - 1 : this.#insert(hashes[at], at);
     }
     return ids;
+  }
+
+  #findByPass(text: string): number {
+    const { list } = this;
+    const { bytes, offsets, size } = list;
+    const wanted = new StringList();
+    wanted.push(text);
+    const last = wanted.bytes[wanted.offsets[1] - 1];
+    let found = -1;
+    for (let id = 0; id < size; id++) {
+      if ((text && bytes[offsets[id + 1] - 1] !== last) || !areEqual(list, id, wanted, 0)) continue;
+      if (found >= 0) throw storedTwice(text);
+      found = id;
+    }
+    return found;
   }
 
   /** Makes room for more strings, and gives an empty list for those to be searched for. */
@@ -144,7 +166,7 @@ export class StringSet {
       const slot = this.#probe(hash, list, id);
       if (slots[slot + 1] !== 0) {
         this.#slots = old;
-        throw new InputError(`The stored labels are damaged: "${list.at(id)}" is there twice.`);
+        throw storedTwice(list.at(id));
       }
       slots[slot] = hash;
       slots[slot + 1] = id + 1;

@@ -150,7 +150,7 @@ export class TensorReader implements TensorSource {
     const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
     const reader = new TensorReader(file, kind, metadata, byName, body, crc32);
     if (size <= CHECKED_WHOLE_BYTES) {
-      for (const { name, start, end } of tensors) reader.#checked.set(name, await reader.#bytes(name, 0, end - start));
+      for (const { name, start, end } of tensors) reader.#checked.set(name, await reader.#whole(name, end - start));
     }
     return reader;
   }
@@ -201,18 +201,29 @@ export class TensorReader implements TensorSource {
     return entry;
   }
 
-  async #bytes(name: string, from: number, to: number): Promise<ArrayBuffer> {
+  /** The tensor's blocks from `first` up to `last`, checked. */
+  async #blocks(name: string, first: number, last: number): Promise<Uint8Array> {
     const { start, end, checksums } = this.#entry(name);
+    const bytes = await this.body(start + first * BLOCK_BYTES, Math.min(end, start + last * BLOCK_BYTES));
+    const blocks = [...blocksOf(bytes)];
+    if (blocks.length < last - first || blocks.some((block, i) => this.crc32(block) !== checksums[first + i])) {
+      throw damaged(this.name, `"${name}" fails its checksum`);
+    }
+    return bytes;
+  }
+
+  /** A whole tensor in one read. Bytes that have a buffer to themselves were read for this call, and are not copied. */
+  async #whole(name: string, length: number): Promise<ArrayBuffer> {
+    const bytes = await this.#blocks(name, 0, blockCount(length));
+    return (length > 0 && bytes.buffer.byteLength === length ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
+  }
+
+  async #bytes(name: string, from: number, to: number): Promise<ArrayBuffer> {
     const result = new ArrayBuffer(to - from);
     const stop = blockCount(to);
     for (let first = Math.floor(from / BLOCK_BYTES); first < stop; first += BLOCKS_A_READ) {
-      const last = Math.min(stop, first + BLOCKS_A_READ);
       const at = first * BLOCK_BYTES;
-      const bytes = await this.body(start + at, Math.min(end, start + last * BLOCK_BYTES));
-      const blocks = [...blocksOf(bytes)];
-      if (blocks.length < last - first || blocks.some((block, i) => this.crc32(block) !== checksums[first + i])) {
-        throw damaged(this.name, `"${name}" fails its checksum`);
-      }
+      const bytes = await this.#blocks(name, first, Math.min(stop, first + BLOCKS_A_READ));
       const wanted = bytes.subarray(Math.max(0, from - at), to - at);
       new Uint8Array(result, Math.max(0, at - from), wanted.length).set(wanted);
     }

@@ -3,6 +3,17 @@ import type { Facts } from "../graph/graph.js";
 
 /** The whole index costs about this many passes over the facts. */
 const PASSES = 12;
+/** The facts of so few entities are picked out first, which saves the index its two slower passes over all. */
+const FEW_ANCHORS = 64;
+
+/** The facts with a wanted entity at either end. */
+function factsAbout(facts: Facts, wanted: Uint8Array): Facts {
+  const words: number[] = [];
+  for (let at = 0; at < facts.length; at += 3) {
+    if (wanted[facts[at]] | wanted[facts[at + 2]]) words.push(facts[at], facts[at + 1], facts[at + 2]);
+  }
+  return Uint32Array.from(words);
+}
 
 /** Facts by query. A pass over them serves each of the first few questions, and only then is the whole index built. */
 export class FactIndex {
@@ -19,10 +30,11 @@ export class FactIndex {
   }
 
   /** An index that covers at least the queries that start from these entities. */
-  about(anchors: Iterable<number>): Answers {
+  about(anchors: ArrayLike<number> & Iterable<number>): Answers {
     if (this.#whole || ++this.#asked > PASSES) return this.whole;
     const wanted = new Uint8Array(this.entityCount);
     for (const anchor of anchors) wanted[anchor] = 1;
-    return Answers.of(this.lists, this.entityCount, wanted);
+    const lists = anchors.length > FEW_ANCHORS ? this.lists : this.lists.map((facts) => factsAbout(facts, wanted));
+    return Answers.of(lists, this.entityCount, wanted);
   }
 }

@@ -83,3 +83,15 @@ describe("resolve", () => {
     expect([kept.lookup("Dominican Republic"), kept.lookup("ex:Paris")]).toEqual([0, 1]);
   });
 });
+
+test("stored labels are found alike by the first searches, which build no table, and by later ones", () => {
+  const property = fc.property(fc.uniqueArray(text), text, (stored, stranger) => {
+    const packed = Labels.from(stored).pack();
+    const warm = Labels.unpack(packed);
+    for (const label of [...stored, stranger]) {
+      const id = stored.indexOf(label);
+      expect([Labels.unpack(packed).find(label), warm.find(label)]).toEqual([id, id]);
+    }
+  });
+  fc.assert(property, { seed: 1 });
+});
