@@ -1,4 +1,4 @@
-import type { Chunks } from "../core/io.js";
+import type { Chunks, Files, Target } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
@@ -61,4 +61,10 @@ export async function* through({ readable, writable }: CompressionStream, chunks
   })().catch((error) => writer.abort(error).catch(() => {}));
   yield* streamChunks(readable);
   await feeding;
+}
+
+/** Writes the chunks, through gzip if the target is a path that ends in `.gz`. */
+export async function writeCompressing(files: Files, target: Target, chunks: Chunks): Promise<void> {
+  const isGzip = typeof target === "string" && /\.gz$/i.test(target);
+  await files.write(target, isGzip ? through(new CompressionStream("gzip"), chunks) : chunks);
 }

@@ -1,11 +1,11 @@
 import { InputError, OptionError } from "../core/errors.js";
-import type { Chunks, Files, Target } from "../core/io.js";
+import type { Files, Target } from "../core/io.js";
 import type { Labels } from "../core/labels.js";
 import { checkChoice } from "../core/options.js";
 import { StringList } from "../core/strings.js";
 import { allFacts } from "../graph/fact-set.js";
 import type { Facts, Graph } from "../graph/graph.js";
-import { through } from "./chunks.js";
+import { writeCompressing } from "./chunks.js";
 import { isRoleName } from "./columns.js";
 import { formatOfName } from "./graph-formats.js";
 import { guardLabel } from "./spreadsheet.js";
@@ -132,12 +132,6 @@ export function* encodeNames(tables: readonly Labels[]): Generator<Uint8Array> {
     }
   }
   yield new TextEncoder().encode(text);
-}
-
-/** Writes the chunks, through gzip if the target is a path that ends in `.gz`. */
-export async function writeCompressing(files: Files, target: Target, chunks: Chunks): Promise<void> {
-  const isGzip = typeof target === "string" && /\.gz$/i.test(target);
-  await files.write(target, isGzip ? through(new CompressionStream("gzip"), chunks) : chunks);
 }
 
 export async function writeGraph(files: Files, graph: Graph, target: Target, options: FactOptions): Promise<void> {

@@ -1,6 +1,7 @@
 import { OptionError } from "../core/errors.js";
 import type { Chunks, Files, Target } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
+import { writeCompressing } from "../formats/chunks.js";
 import { type LabelledRows, respell } from "../formats/labelled-rows.js";
 import { npyChunks, npyLabelChunks } from "../formats/npy.js";
 import { projectorCell, projectorChunks, projectorLabelChunks } from "../formats/projector.js";
@@ -91,11 +92,11 @@ async function writePair(files: Files, first: [Target, Chunks], second: [Target,
   let secondWritten = false;
   async function* firstThenSecond() {
     yield* first[1];
-    await files.write(...second);
+    await writeCompressing(files, ...second);
     secondWritten = true;
   }
   try {
-    await files.write(first[0], firstThenSecond());
+    await writeCompressing(files, first[0], firstThenSecond());
   } catch (error) {
     if (secondWritten && typeof second[0] === "string") await files.remove(second[0]);
     throw error;
@@ -127,7 +128,7 @@ export async function exportVectors(
   const rows = { ...exact, labels: format.spell ? respell(exact.labels, format.spell) : exact.labels };
   const chunks = await format.chunks(rows);
   if (format.labels) await writePair(files, [target, chunks], [targets[1], format.labels.chunks(rows)]);
-  else await files.write(target, chunks);
+  else await writeCompressing(files, target, chunks);
   const respelt = exact.labels.flatMap((label, at) =>
     label === rows.labels[at] ? [] : { label, as: rows.labels[at] },
   );

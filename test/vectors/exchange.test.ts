@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseDecimal, writeDecimalLine } from "../../src/formats/decimal.js";
@@ -128,4 +128,11 @@ describe("exports", () => {
     await expect(exportVectors(path, `${path}2`, { format: "lean" })).rejects.toThrow(/Only a graph model/);
     await expect(exportVectors(path, `${path}2`, { format: "csv" })).rejects.toThrow(/format must be one of/);
   });
+});
+
+test("an export named .gz is gzip, since gensim goes by the name", async () => {
+  const path = temporaryFolder();
+  const vectors = vectorsOf({ a: [1, 2], b: [3, 4] });
+  for (const name of ["v.txt", "v.txt.gz"]) await exportVectors(vectors, path(name), { format: "word2vec" });
+  expect(gunzipSync(readFileSync(path("v.txt.gz")))).toEqual(readFileSync(path("v.txt")));
 });

@@ -28,8 +28,9 @@ export async function writeExtracted(
   target: Target,
   { format }: Pick<FactOptions, "format"> = {},
 ): Promise<void> {
-  const [{ factFormatOf, writeCompressing }, { encodeExtracted }] = await Promise.all([
+  const [{ factFormatOf }, { writeCompressing }, { encodeExtracted }] = await Promise.all([
     import("../../formats/write-graph.js"),
+    import("../../formats/chunks.js"),
     import("../../formats/write-extracted.js"),
   ]);
   format ??= factFormatOf(typeof target === "string" ? target : "");
