@@ -52,6 +52,11 @@ async function scorerOf(model: Model, { scorer = "model", variance }: EvaluateOp
 export async function evaluate(model: Model, graph: Graph, options: EvaluateOptions = {}): Promise<Evaluation> {
   checkChoice("side", options.side, Object.keys(Side));
   const scorer = await scorerOf(model, options);
+  if (graph.valid && !graph.test) {
+    throw new InputError("there are no test facts to rank. To rank the validation facts, name their file.", {
+      file: graph.name,
+    });
+  }
   const given = graph.test ?? graph.facts;
   const align = aligner(graph, model);
   const facts = align(given);

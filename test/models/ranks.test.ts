@@ -106,3 +106,8 @@ test.each(MODELS.flatMap((name) => BUILDS.map((kernels) => [name, kernels])))(
     }
   },
 );
+
+test("splits with no test facts are refused, and their training facts not ranked instead", async () => {
+  const splits = { train: fileOf("train.tsv", textOf(["bd"])), valid: fileOf("valid.tsv", textOf(["cd"])) };
+  await expect(evaluate(lineModel(["bd"]), await readGraph(splits))).rejects.toThrow("no test facts");
+});
