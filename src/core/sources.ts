@@ -75,7 +75,13 @@ export async function openSource(source: Exclude<Source, string>, signal?: Abort
     );
   }
   const chunks = source instanceof ReadableStream ? streamChunks(source) : source;
-  return { name: "<stream>", chunks: guardChunks("<stream>", chunks, signal) };
+  const name = "name" in source ? String(source.name) : "<stream>";
+  return { name, chunks: guardChunks(name, chunks, signal) };
+}
+
+/** An opened input as a source again, under the same name. */
+export function asSource({ name, chunks }: Input): Source {
+  return Object.assign({ [Symbol.asyncIterator]: () => chunks[Symbol.asyncIterator]() }, { name });
 }
 
 /** Closes the stream after the last chunk, or aborts it on a failure. */

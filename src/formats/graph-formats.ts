@@ -20,3 +20,6 @@ export function formatOfName(name: string): GraphFormat | undefined {
   const ending = /\.(\w+)$/.exec(uncompressedName(name))?.[1].toLowerCase() ?? "";
   return GRAPH_FORMATS.find((format) => ENDINGS[format].includes(ending));
 }
+
+/** What stands for the built-in graph in place of a path. */
+export const BUILT_IN = "wordnet";

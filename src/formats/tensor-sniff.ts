@@ -10,3 +10,11 @@ export async function sniffTensorFile(input: Input): Promise<{ isStored: boolean
     : await peekBytes(input.chunks, wanted);
   return { isStored: announcedHeaderBytes(start) !== undefined, input: { ...input, chunks: all } };
 }
+
+/** The same for an input that may be compressed. Unless it is a stored file as it stands, it comes back unpacked. */
+export async function sniffUnpacked(input: Input): Promise<{ isStored: boolean; input: Input }> {
+  const raw = await sniffTensorFile(input);
+  if (raw.isStored) return raw;
+  const { readBytes } = await import("./compression.js");
+  return sniffTensorFile({ name: input.name, chunks: readBytes(raw.input) });
+}

@@ -1,10 +1,14 @@
 import type { Source } from "../core/io.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { openTensorFile } from "../formats/tensor-file.js";
+import { abandon } from "../formats/chunks.js";
+import { TensorReader } from "../formats/tensor-file.js";
+import { sniffUnpacked } from "../formats/tensor-sniff.js";
 import { Model } from "./model.js";
 import { fromTensorFile } from "./store.js";
 
 export async function loadModel(platform: Platform, source: Source, options: RunOptions = {}): Promise<Model> {
-  return new Model(platform, await fromTensorFile(await openTensorFile(platform, source, options.signal)), options);
+  const { input } = await sniffUnpacked(await platform.open(source, options.signal));
+  const file = await TensorReader.open(platform, input).finally(() => abandon(input.chunks));
+  return new Model(platform, await fromTensorFile(file), options);
 }

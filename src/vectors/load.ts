@@ -3,9 +3,8 @@ import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { BadLines } from "../formats/bad-lines.js";
 import { abandon } from "../formats/chunks.js";
-import { readBytes } from "../formats/compression.js";
 import { TensorReader } from "../formats/tensor-file.js";
-import { sniffTensorFile } from "../formats/tensor-sniff.js";
+import { sniffUnpacked } from "../formats/tensor-sniff.js";
 import type { Model } from "../models/model.js";
 import { fromTensorFile, type VectorsContent } from "./store.js";
 import { kindsBySpelling } from "./titles.js";
@@ -40,10 +39,7 @@ async function fromStored(platform: Platform, input: Input, options: RunOptions)
 
 /** Opens stored vectors, a graph model, or a word2vec or GloVe file. Any of them may be compressed. */
 export async function loadVectorsOrModel(platform: Platform, source: Source, options: LoadVectorsOptions = {}) {
-  const raw = await sniffTensorFile(await platform.open(source, options.signal));
-  const { isStored, input } = raw.isStored
-    ? raw
-    : await sniffTensorFile({ name: raw.input.name, chunks: readBytes(raw.input) });
+  const { isStored, input } = await sniffUnpacked(await platform.open(source, options.signal));
   try {
     if (isStored) return await fromStored(platform, input, options);
     return new Vectors(platform, await importRows(input, options), options);

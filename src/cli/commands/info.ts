@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { describe } from "../../node/api/describe.js";
+import { shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
 import { grouped, print, printable, printJson, printTable } from "../output.js";
@@ -16,7 +17,7 @@ function printSettings(settings: object): void {
 }
 
 async function run(source: string, flags: CommonFlags & InputFlags): Promise<void> {
-  const description = await describe(source, () => loadGraph(source, flags));
+  const description = await describe(source, (graph) => loadGraph(graph, flags));
   if (flags.json) return printJson(description);
   if (description.kind === "vectors") {
     print(`${printable(source)}: ${grouped(description.labels)} vectors of ${description.dim} dimensions.`);
@@ -35,9 +36,7 @@ async function run(source: string, flags: CommonFlags & InputFlags): Promise<voi
   print("");
   printTable(
     ["relation", "triples"],
-    byRelation
-      .slice(0, MOST_RELATIONS)
-      .map((row) => [row.name ? `${row.relation} (${row.name})` : row.relation, row.triples]),
+    byRelation.slice(0, MOST_RELATIONS).map((row) => [shown(row.relation, row.name), row.triples]),
   );
   if (relations > MOST_RELATIONS) print(`… and ${grouped(relations - MOST_RELATIONS)} more. --json lists them all.`);
   if (settings) printSettings(settings);

@@ -1,7 +1,8 @@
 import type { Source } from "../../core/io.js";
+import { asSource } from "../../core/sources.js";
+import { BUILT_IN } from "../../formats/graph-formats.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Description } from "../../models/describe.js";
-import { isFile } from "../paths.js";
 import { platform } from "../platform.js";
 import { readGraph } from "./graphs.js";
 
@@ -13,16 +14,17 @@ export async function describe(
   read: (source: Source) => Promise<Graph> = readGraph,
 ): Promise<Description> {
   const { describeGraph, describeStored } = await import("../../models/describe.js");
-  const rereads =
-    typeof source === "string" ? await isFile(source) : source instanceof Blob || source instanceof Uint8Array;
-  // A URL is told by its name, so that no graph is downloaded twice.
-  if (rereads || /^\w+:\/\/[^?#]*\.safetensors($|[?#])/.test(String(source))) {
-    const { sniffTensorFile } = await import("../../formats/tensor-sniff.js");
+  if (source === BUILT_IN || (await platform.list(source))) return describeGraph(await read(source));
+  const { sniffUnpacked } = await import("../../formats/tensor-sniff.js");
+  const opened = await platform.open(source);
+  const { isStored, input } = await sniffUnpacked(opened);
+  // By its name too, so that a damaged model is not read as a table.
+  if (isStored || input.name.endsWith(".safetensors")) {
     const { TensorReader } = await import("../../formats/tensor-file.js");
-    const { isStored, input } = await sniffTensorFile(await platform.open(source));
-    // By its name too, so that a damaged model is not read as a table.
-    if (isStored || input.name.endsWith(".safetensors"))
-      return describeStored(await TensorReader.open(platform, input));
+    return describeStored(await TensorReader.open(platform, input));
   }
+  // A pipe cannot be opened again. A file is, since Parquet is read in place.
+  if (!opened.slice) return describeGraph(await read(asSource(input)));
+  await (await import("../../formats/chunks.js")).abandon(input.chunks);
   return describeGraph(await read(source));
 }

@@ -1,5 +1,6 @@
 import type { Source, Target } from "../../core/io.js";
 import type { GraphSource, ReadOptions, ReadRowsOptions } from "../../formats/read-graph.js";
+import { BUILT_IN } from "../../formats/graph-formats.js";
 import type { QueryRow } from "../../formats/read-lists.js";
 import type { ReadSourcesOptions as ReadGraphOptions } from "../../formats/read-sources.js";
 import type { FactOptions } from "../../formats/write-graph.js";
@@ -18,8 +19,6 @@ export type { FilterOptions } from "../../graph/filter.js";
 export type { Facts, ReadReport, Triple } from "../../graph/graph.js";
 export type { Audit, FactOptions, SplitOptions };
 export type { Graph, GraphSource, QueryRow, ReadGraphOptions, ReadOptions, ReadRowsOptions, Rows };
-
-const BUILT_IN = "wordnet";
 
 const readWordnet = async () => (await import("../wordnet.js")).readWordnet();
 
