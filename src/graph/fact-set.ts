@@ -60,6 +60,18 @@ export function distinctFacts(facts: Facts): Facts {
   return repeats ? selectFacts(facts, (index) => repeats[index] === 0) : facts;
 }
 
+/** Those of some distinct facts that a list lacks, in order. The list may be far longer, so it is not indexed. */
+export function factsNotIn(facts: Facts, list: Facts): Facts {
+  if (facts.length === 0) return facts;
+  const set = new FactSet(facts);
+  const isListed = new Uint8Array(countFacts(facts));
+  for (let at = 0; at < list.length; at += 3) {
+    const index = set.indexOf(list[at], list[at + 1], list[at + 2]);
+    if (index >= 0) isListed[index] = 1;
+  }
+  return selectFacts(facts, (index) => isListed[index] === 0);
+}
+
 /** The distinct facts of all of a graph's splits, training facts first. */
 export function allFacts({ facts, valid, test }: Graph): Facts {
   return valid || test ? distinctFacts(joinFacts([facts, valid, test])) : facts;

@@ -1,3 +1,4 @@
+import { InputError } from "../core/errors.js";
 import type { Labels } from "../core/labels.js";
 import type { Vocabulary } from "../graph/align.js";
 import { countFacts, type Facts, type Rows, selectFacts, type Triple } from "../graph/graph.js";
@@ -106,6 +107,10 @@ export async function describeTriples(model: Model, triples: Facts): Promise<Sco
 }
 
 export function scoreTriples(model: Model, given: Triples, { skipUnknown }: ScoreOptions): Promise<ScoredTriple[]> {
+  const isList = Array.isArray(given) && given.every((triple) => typeof triple === "object" && triple !== null);
+  if (!isList && !((given as Rows)?.triples instanceof Uint32Array)) {
+    throw new InputError("Give an array of triples, such as [[head, relation, tail]], or what readRows returns.");
+  }
   const ids = idsOf(model, given);
   if (!ids.includes(UNKNOWN)) return describeTriples(model, ids);
   if (!skipUnknown) refuseUnknown(model, given, ids.indexOf(UNKNOWN));

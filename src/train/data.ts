@@ -2,6 +2,7 @@
 import { InputError } from "../core/errors.js";
 import { Random } from "../core/random.js";
 import { aligner, type Vocabulary, vocabularyOf } from "../graph/align.js";
+import { factsNotIn } from "../graph/fact-set.js";
 import { countFacts, type Facts, type Graph, joinFacts } from "../graph/graph.js";
 import { holdOut } from "../graph/holdout.js";
 import { pickTriples } from "../graph/queries.js";
@@ -38,10 +39,14 @@ export function prepareData(graph: Graph, validation: Graph | undefined, seed: n
   const align = aligner(graph, vocabulary);
   const facts = align(graph.facts);
   const test = align(graph.test);
-  const valid = validation ? aligner(validation, vocabulary)(validation.valid ?? validation.facts) : align(graph.valid);
+  const given = validation ? aligner(validation, vocabulary)(validation.valid ?? validation.facts) : align(graph.valid);
+  // A learnt fact would reward memorising, and make the probabilities overconfident.
+  const valid = factsNotIn(given, facts);
   if (validation && valid.length === 0) {
     const cause =
-      "none of these validation facts has all its labels in the training facts. Check that the two files go together.";
+      given.length > 0
+        ? "all of these validation facts are training facts too. Give others, or leave out --valid."
+        : "none of these validation facts has all its labels in the training facts. Check that the two files go together.";
     throw new InputError(cause, { file: validation.name });
   }
   const count = Math.min(MOST_LENT, Math.floor(LENT_SHARE * countFacts(facts)));

@@ -177,3 +177,23 @@ test.each([
   await expect(trainOn(watched, graph, ENDLESS)).rejects.toThrow(new RegExp(`^A worker thread failed \\(.*${cause}`));
   expect(watched.workers).toEqual([{ stopped: true }, { stopped: true }]);
 });
+
+test("validation facts that are training facts too neither steer nor calibrate", async () => {
+  const options = { dim: 2, updates: 10, threads: 1 };
+  const model = await train(graph, {
+    ...options,
+    valid: await readGraph([...kept.slice(0, 50), ...withheld.slice(0, 30)]),
+  });
+  expect([model.heldOut.length / 3, model.calibration.facts]).toEqual([30, 30]);
+  await expect(train(graph, { ...options, valid: graph })).rejects.toThrow("are training facts too");
+});
+
+test("the library's calls read a graph that is given as a source, and score refuses what is no list of triples", async () => {
+  const options = { dim: 2, updates: 10, threads: 1 };
+  const model = await train(kept, { ...options, valid: withheld });
+  const valid = await readGraph(withheld);
+  expect(model.weights).toEqual((await train(graph, { ...options, valid })).weights);
+  expect(await evaluate(model, tableOf("test.tsv", withheld))).toEqual(await evaluate(model, valid));
+  for (const triples of [graph, "test.tsv", kept[0], [null]])
+    await expect(model.score(triples)).rejects.toThrow(/^Give an array of triples/);
+});

@@ -1,8 +1,9 @@
 import type { Source } from "../../core/io.js";
 import type { RunOptions } from "../../core/options.js";
 import type { EvaluateOptions, Evaluation } from "../../evaluate/link-prediction.js";
-import type { Graph } from "../../graph/graph.js";
+import type { GraphSource } from "../../formats/read-graph.js";
 import type { Model } from "../../models/model.js";
+import { withGraphs } from "../given-graphs.js";
 import { platform } from "../platform.js";
 
 export type { Figures } from "../../evaluate/link-prediction.js";
@@ -23,6 +24,6 @@ export async function loadModel(source: Source, options: RunOptions = {}): Promi
 }
 
 /** Ranks the head and the tail of each of the graph's facts, or of its `test` split. Ranks are filtered unless `raw`. */
-export async function evaluate(model: Model, graph: Graph, options: EvaluateOptions = {}): Promise<Evaluation> {
-  return (await import("../../evaluate/link-prediction.js")).evaluate(model, graph, options);
+export async function evaluate(model: Model, graph: GraphSource, options: EvaluateOptions = {}): Promise<Evaluation> {
+  return (await import("../../evaluate/link-prediction.js")).evaluate(model, ...(await withGraphs(graph, options)));
 }

@@ -1,18 +1,19 @@
 import type { Source } from "../../core/io.js";
-import type { Graph } from "../../graph/graph.js";
+import type { GraphSource } from "../../formats/read-graph.js";
 import type { Settings } from "../../models/settings.js";
 import type { Model } from "../../models/model.js";
-import type { TrainOptions } from "../../train/options.js";
+import type { TrainOptions as Options } from "../../train/options.js";
 import { checkWritable } from "../files.js";
+import { type GraphsAmong, withGraphs } from "../given-graphs.js";
 import { platform } from "../platform.js";
 
 export type { TrainingProgress } from "../../train/options.js";
-export type { TrainOptions };
+export type TrainOptions = GraphsAmong<Options>;
 
 /** Trains a model on the graph's facts. It needs no settings: they follow from the graph's shape. */
-export async function train(graph: Graph, options: TrainOptions = {}): Promise<Model> {
+export async function train(graph: GraphSource, options: TrainOptions = {}): Promise<Model> {
   if (options.output !== undefined) await checkWritable(options.output);
-  return (await import("../../train/train.js")).train(platform, graph, options);
+  return (await import("../../train/train.js")).train(platform, ...(await withGraphs(graph, options)));
 }
 
 /** The settings of a stored model or a JSON file, for `train`. */
