@@ -8,13 +8,22 @@ import { notice, printable } from "./output.js";
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
 
+/** The command that runs, once the arguments are parsed. */
+let running: Command | undefined;
+
+/** The library says `minCount` where its user typed `--min-count`. */
+function withFlags(message: string): string {
+  const flagOf = (name: string) => running?.options.find((option) => option.attributeName() === name)?.long;
+  return message.replaceAll(/(?<=^| )[a-z]+[A-Z]\w*(?= )/g, (name) => flagOf(name) ?? name);
+}
+
 /** Says what went wrong, and returns the exit status. */
 function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
   if (process.env.KBVEC_DEBUG) console.error(error);
   const message = printable(error instanceof Error ? error.message : String(error));
-  if (error instanceof KbvecError) notice(message);
+  if (error instanceof KbvecError) notice(error instanceof OptionError ? withFlags(message) : message);
   else if (error instanceof RangeError && /allocation failed/i.test(message))
     notice("There is not enough memory for this job.");
   else notice(`Unexpected error: ${message}. Set KBVEC_DEBUG=1 to see where it arose.`);
@@ -31,4 +40,5 @@ process.stderr.on("error", () => {});
 
 const program = new Command("kbvec").description(manifest.description).version(manifest.version).exitOverride();
 registerCommands(program);
+program.hook("preAction", (_, command) => void (running = command));
 await program.parseAsync().catch((error) => (process.exitCode = report(error)));

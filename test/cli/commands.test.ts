@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { temporaryName } from "../../src/node/files.js";
-import { evaluate, readGraph, train } from "../../src/node/index.js";
+import { describe, evaluate, readGraph, train } from "../../src/node/index.js";
 import { bytesOf, digest, digestOf, graph, kept, withheld } from "../train/fixtures.js";
 import { start } from "./process.js";
 
@@ -85,6 +85,31 @@ test("info, evaluate and bench print one JSON value", async () => {
   ]);
 });
 
+test("a model may come through a pipe, or compressed", async () => {
+  expect(await json("info -", stored)).toEqual(await json("info model"));
+  expect(await json("predict - --head p1 --relation knows", gzipSync(stored))).toEqual(
+    await model.predict({ head: "p1", relation: "knows" }),
+  );
+  expect((await start(root, "info -", FILES["short.tsv"]).ended).stderr).toMatch(/^<stdin>:2: /);
+});
+
+test("accumulate writes nothing but the vectors to standard output", async () => {
+  const { bytes } = await start(root, "accumulate --graph test.tsv -o - --dim 4 --threads 1").ended;
+  expect(await describe(bytes)).toMatchObject({ kind: "vectors", dim: 4 });
+});
+
+test("evaluate says when a lean model cannot filter by its training facts", async () => {
+  const lean = await bytesOf(model, { lean: true });
+  expect((await start(root, "evaluate - test.tsv", lean).ended).stderr).toMatch(/lean model.*--known/);
+  expect((await start(root, "evaluate - test.tsv --known facts.tsv", lean).ended).stderr).not.toMatch(/lean/);
+});
+
+test("tune's filters may name relations that --valid lacks", async () => {
+  const valid = tsv(withheld.filter(([, relation]) => relation === "knows"));
+  const words = "tune facts.tsv --time 0.05 --model transe --threads 1 --drop-relations likes --valid -";
+  expect((await json(words, valid)).validationMrr).toBeGreaterThan(0);
+});
+
 test.concurrent.for([
   ["train missing.tsv -o model", 1, /^missing\.tsv: no such file/],
   ["train empty.tsv -o model", 1, /^empty\.tsv: /],
@@ -99,6 +124,9 @@ test.concurrent.for([
   ["train facts.tsv -o model --dim 0", 2, /^dim must be a whole number from 1/],
   ["train facts.tsv -o model --time soon", 2, /--time.*must be a number/],
   ["train facts.tsv -o facts.tsv", 2, /would replace the input/],
+  ["accumulate --graph facts.tsv -o facts.tsv", 2, /would replace the input/],
+  ["accumulate short.tsv --corpus-format text -o short.tsv", 2, /would replace the input/],
+  ["accumulate --graph facts.tsv -o new --min-count 0", 2, /^--min-count must be/],
   ["predict model --head p1000 --relation knows", 1, /"p1000".*Did you mean.*"p100"/],
   ["evaluate cut.model test.tsv", 1, /^cut\.model: the file is cut short/],
   ["info altered.model", 1, /^altered\.model: the file is damaged.*checksum/],

@@ -6,6 +6,7 @@ import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
 import { grouped, print, printable, printJson } from "../output.js";
+import { checkOutput } from "../overwrite.js";
 
 interface Flags extends CommonFlags, InputFlags, SettingsOptions {
   output: string;
@@ -24,9 +25,8 @@ function weights(text: string, earlier: Record<string, number> = {}): Record<str
 
 async function run(corpus: string[], flags: Flags, command: Command): Promise<void> {
   if (corpus.length === 0 && !flags.graph && !flags.types) command.error("error: give a corpus, a --graph, or both");
-  const [{ accumulate }, { checkWritable }, { withProgress }, { KINDS }] = await Promise.all([
+  const [{ accumulate }, { withProgress }, { KINDS }] = await Promise.all([
     import("../../node/api/text.js"),
-    import("../../node/files.js"),
     import("../progress.js"),
     import("../../vectors/table.js"),
   ]);
@@ -37,7 +37,7 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
     corpus.length > 0,
   );
   const { output, types, classes, corpusFormat: format, encoding, skipBadLines } = flags;
-  await checkWritable(output);
+  await checkOutput(output, [...corpus, ...(flags.graph ?? []), types, classes, flags.names as string, flags.settings]);
   const start = performance.now();
   const graph = flags.graph && (await loadGraph(flags.graph, flags));
   const options = { ...(await runOptions(flags)), ...settings, graph, types, classes, format, encoding, skipBadLines };
@@ -48,6 +48,7 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
   await vectors.save(output);
   printCorpusNotices(report);
 
+  if (output === "-") return;
   const [words, entities, classCount, properties] = KINDS.map((_, kind) =>
     vectors.kinds!.reduce((count, each) => count + +(each === kind), 0),
   );

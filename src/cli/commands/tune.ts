@@ -3,7 +3,7 @@ import { MODEL_NAMES, type ModelName } from "../../models/architectures.js";
 import { tune } from "../../node/api/answers.js";
 import { platform } from "../../node/platform.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
+import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
 import { grouped, notice, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 import { addCorpusOptions, type CorpusFlags, tuneIfCorpus } from "../tune-corpus.js";
@@ -17,10 +17,7 @@ async function tuneGraph(sources: string[], flags: Flags) {
   const { time, model: models } = flags;
   const options = await runOptions(flags);
   const graph = await loadGraph(sources, flags);
-  const valid =
-    flags.valid === undefined
-      ? undefined
-      : await loadGraph(flags.valid, { ...flags, minEntityFacts: undefined, minRelationFacts: undefined });
+  const valid = flags.valid === undefined ? undefined : await loadSideGraph(flags.valid, flags);
   const tuning = await withProgress((bar) =>
     tune(graph, {
       ...options,
