@@ -138,12 +138,12 @@ export class Labels {
     this.#others = undefined;
   }
 
-  /** Takes over the names and prefixes that another table has for the same labels. */
-  adoptNames(other: Labels): void {
+  /** Takes over the names and prefixes that another table has for the same labels, which `respell` gives as they are here. */
+  adoptNames(other: Labels, respell = (label: string) => label): void {
     for (const [prefix, iri] of other.#prefixes) this.addPrefix(prefix, iri);
     for (let from = 0; other.named && from < other.size; from++) {
       const [name, ...aliases] = other.#namesOf(from);
-      const id = name || aliases.length > 0 ? this.find(other.at(from)) : -1;
+      const id = name || aliases.length > 0 ? this.find(respell(other.at(from))) : -1;
       if (id >= 0) this.setName(id, name || undefined, aliases.length > 0 ? aliases : undefined);
     }
   }

@@ -19,6 +19,7 @@ import { Job, type JobOptions } from "./job.js";
 import { SUBCLASS, TYPE } from "./knowledge.js";
 import { digestTensors, Ledger } from "./ledger.js";
 import { membershipTensors } from "./memberships.js";
+import { adoptGraphNames } from "./naming.js";
 import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
 import { type Counts, countSources } from "./sources.js";
 import type { Scratch } from "./spool.js";
@@ -115,6 +116,7 @@ export async function accumulate(
   attachments.add(membershipTensors(job, vocabulary, counts));
   const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
   if (table.labels.size === 0) throw nothingToLearn(job, corpus);
+  if (graph) adoptGraphNames(table.labels, graph);
 
   const input: InputSummary = {
     ...corpus.tally,

@@ -1,5 +1,8 @@
 // The labels that titles and a graph's terms get among the vectors.
 import { COMMON_PREFIXES } from "../core/iri.js";
+import type { Labels } from "../core/labels.js";
+import type { Graph } from "../graph/graph.js";
+import { entityLabel } from "../vectors/titles.js";
 
 export const titleLabel = (title: string): string => `:${title.replaceAll(" ", "_")}`;
 
@@ -11,4 +14,10 @@ export function schemaLabel(term: string, kind: "class" | "property", prefixes?:
     }
   }
   return /^\p{L}[^\s:]*:./u.test(term) ? term : `${kind}:${term}`;
+}
+
+/** Gives the vectors' entities and properties the display names that they have in the graph. */
+export function adoptGraphNames(labels: Labels, { entities, relations }: Graph): void {
+  labels.adoptNames(entities, entityLabel);
+  labels.adoptNames(relations, (relation) => schemaLabel(relation, "property", entities.prefixes));
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { InputError, OptionError } from "../../src/core/errors.js";
+import { readGraph } from "../../src/node/api/graphs.js";
 import { accumulate } from "../../src/node/api/text.js";
 import { loadVectors } from "../../src/node/api/vectors.js";
 import { cosine, dot, only, topicalCorpus } from "./fixtures.js";
@@ -184,4 +185,16 @@ test.each([
   { threads: 0 },
 ])("%j is refused before any input is read", async (options) => {
   await expect(accumulate("no such file", options)).rejects.toThrow(OptionError);
+});
+
+test("a graph's display names are shown, and find their entities", async () => {
+  const facts = [
+    ["/m/1", "in", "/m/3"],
+    ["/m/2", "in", "/m/3"],
+  ];
+  const graph = await readGraph(facts, { names: Buffer.from("/m/1\tNew York\n/m/2\tBoston\n") });
+  const vectors = await loadVectors(await bytesOf(await accumulate([], { ...SMALL, graph })));
+  expect(await vectors.neighbors("new york", { kind: "entity" })).toContainEqual(
+    expect.objectContaining({ label: ":/m/2", name: "Boston" }),
+  );
 });
