@@ -81,6 +81,10 @@ function printNotices({ name, report }: Graph | Rows): void {
   }
   if (report.namesUnused)
     notice(`${printable(name)}: --names has a name for none of its labels. Give a label, then its name.`);
+  if (report.likelyHeader) {
+    const advice = `If it is a header, pass --columns "${report.likelyHeader.join()}".`;
+    notice(printable(`${name}: the first row was read as a fact, but no other has its labels. ${advice}`));
+  }
   for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
 }
 

@@ -1,4 +1,4 @@
-import type { Chunks, Files, Target } from "../core/io.js";
+import type { Chunks, Files, Input, Target } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
@@ -16,6 +16,19 @@ export async function* inPieces(chunks: AsyncIterable<Uint8Array>, most: number)
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += most) yield chunk.subarray(at, at + most);
   }
+}
+
+/** The same input, which says after each chunk what share of it has been read, where its size is known. */
+export function withProgress(input: Input, onFraction: (fraction?: number) => void): Input {
+  async function* counted() {
+    let bytes = 0;
+    for await (const chunk of input.chunks) {
+      yield chunk;
+      bytes += chunk.length;
+      onFraction(input.size ? Math.min(1, bytes / input.size) : undefined);
+    }
+  }
+  return { ...input, chunks: counted() };
 }
 
 /** Reads ahead until the items' sizes reach `wanted`. `all` yields every item, those seen included. */

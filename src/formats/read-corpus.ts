@@ -1,9 +1,9 @@
 import { InputError } from "../core/errors.js";
-import type { Files, Input, Source } from "../core/io.js";
+import type { Files, Source } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
 import type { Page } from "../text/document.js";
 import { BadLines } from "./bad-lines.js";
-import { abandon, peek } from "./chunks.js";
+import { abandon, peek, withProgress } from "./chunks.js";
 import { CORPUS_FORMATS, type CorpusFormat, corpusFormatOfName, corpusFormatOfText } from "./corpus-formats.js";
 import { checkPage, readJsonPages, readPlainText } from "./documents.js";
 import { formatOfName, uncompressedName } from "./graph-formats.js";
@@ -103,7 +103,9 @@ export class CorpusReader {
 
   async *#readFile(source: Source, share: (fraction: number) => number): AsyncGenerator<Page> {
     const { badLines, options } = this;
-    const input = this.#withProgress(await this.files.open(source, options.signal), share);
+    const input = withProgress(await this.files.open(source, options.signal), (fraction) =>
+      options.onProgress?.({ stage: "reading", fraction: fraction && share(fraction) }),
+    );
     const file = input.name;
     const texts = readText(input, { encoding: options.encoding, badLines });
     const { seen, all } = await peek(texts, OPENING_CHARACTERS, (text) => text.length);
@@ -121,18 +123,5 @@ export class CorpusReader {
     } finally {
       await abandon(all);
     }
-  }
-
-  #withProgress(input: Input, share: (fraction: number) => number): Input {
-    const { onProgress } = this.options;
-    async function* counted() {
-      let bytes = 0;
-      for await (const chunk of input.chunks) {
-        yield chunk;
-        bytes += chunk.length;
-        onProgress?.({ stage: "reading", fraction: input.size ? share(Math.min(1, bytes / input.size)) : undefined });
-      }
-    }
-    return { ...input, chunks: counted() };
   }
 }

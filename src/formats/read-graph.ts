@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import type { Files, Input, Source } from "../core/io.js";
+import type { Files, Source } from "../core/io.js";
 import { toLabel } from "../core/labels.js";
 import { checkChoice, type Progress } from "../core/options.js";
 import { StringSet } from "../core/string-set.js";
@@ -18,8 +18,10 @@ import {
   type Triple,
 } from "../graph/graph.js";
 import { BadLines } from "./bad-lines.js";
+import { withProgress } from "./chunks.js";
 import { checkColumns, type Columns } from "./columns.js";
 import { checkDelimiter } from "./dialect.js";
+import { likelyHeader } from "./likely-header.js";
 import { readPairs } from "./read-lists.js";
 import { GRAPH_FORMATS, type GraphFormat } from "./graph-formats.js";
 import { readTriples } from "./read-triples.js";
@@ -172,7 +174,10 @@ class GraphReader {
 
   /** Gives the file's name. */
   async readFile(source: Source): Promise<string> {
-    const input = this.#withProgress(await this.#files.open(source, this.#options.signal));
+    const { signal, onProgress } = this.#options;
+    const input = withProgress(await this.#files.open(source, signal), (fraction) =>
+      onProgress?.({ stage: "reading", fraction }),
+    );
     const { subjects, texts, best, ranks } = this.#named;
     await readTriples(input, {
       ...this.#options,
@@ -246,20 +251,6 @@ class GraphReader {
     const reason = reasons.filter(Boolean).join(" ") || "Give one a line: head, relation, tail.";
     return new InputError(`there are no facts. ${reason}`, { file: this.name });
   }
-
-  #withProgress(input: Input): Input {
-    const { onProgress } = this.#options;
-    if (!onProgress) return input;
-    async function* counted() {
-      let bytes = 0;
-      for await (const chunk of input.chunks) {
-        yield chunk;
-        bytes += chunk.length;
-        onProgress!({ stage: "reading", fraction: input.size ? Math.min(1, bytes / input.size) : undefined });
-      }
-    }
-    return { ...input, chunks: counted() };
-  }
 }
 
 const totalFacts = ({ facts, valid, test }: Graph) => (facts.length + (valid?.length ?? 0) + (test?.length ?? 0)) / 3;
@@ -298,7 +289,9 @@ export async function readGraph(files: Files, source: GraphSource, options: Read
   const [first, ...others] = reader.parts;
   const whole = "graph" in first && others.length === 0 && options.names === undefined ? first.graph : await readAll();
   const graph = whole.facts.length > 0 ? filterGraph(whole, options) : whole;
-  const report = reader.report({ ...counts, filtered: totalFacts(whole) - totalFacts(graph) });
+  const oddFirstRow = "graph" in first || "triples" in first ? undefined : likelyHeader(whole);
+  const filtered = totalFacts(whole) - totalFacts(graph);
+  const report = reader.report({ ...counts, filtered, ...(oddFirstRow && { likelyHeader: oddFirstRow }) });
   if (graph.facts.length === 0) throw reader.empty(report);
   return { ...graph, report };
 }

@@ -211,3 +211,11 @@ describe("any graph, in any format, cut into any chunks, reads back the same", (
     },
   );
 });
+
+test("a header that names no roles stays a fact, and is reported", async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => `p${at},knows,p${at + 1}\n`).join("");
+  const headerOf = async (text, options) => (await readGraph(fileOf("f.csv", text), options)).report.likelyHeader;
+  expect(await headerOf(`from,kind,to\n${rows}`)).toEqual(["from", "kind", "to"]);
+  expect(await headerOf(`from,kind,to\n${rows}`, { columns: ["from", "kind", "to"] })).toBeUndefined();
+  for (const first of ["", "p1,likes,tea\n", "from,knows,to\n"]) expect(await headerOf(first + rows)).toBeUndefined();
+});
