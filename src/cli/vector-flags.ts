@@ -38,6 +38,7 @@ export async function loadOptions(flags: VectorFlags): Promise<LoadVectorsOption
 }
 
 export function printNeighbors(neighbors: Neighbor[], { json }: CommonFlags): void {
+  if (neighbors.length === 0) notice("The vectors have no other label of that kind.");
   if (json) return printJson(neighbors);
   const columns = (["label", "score", "name"] as const).filter(
     (column) => column !== "name" || neighbors.some(({ name }) => name),

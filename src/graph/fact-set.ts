@@ -60,7 +60,7 @@ export function distinctFacts(facts: Facts): Facts {
   return repeats ? selectFacts(facts, (index) => repeats[index] === 0) : facts;
 }
 
-/** Those of some distinct facts that a list lacks, in order. The list may be far longer, so it is not indexed. */
+/** The facts that a list lacks, in order. The list may be far longer, so it is not indexed. */
 export function factsNotIn(facts: Facts, list: Facts): Facts {
   if (facts.length === 0) return facts;
   const set = new FactSet(facts);
@@ -69,7 +69,10 @@ export function factsNotIn(facts: Facts, list: Facts): Facts {
     const index = set.indexOf(list[at], list[at + 1], list[at + 2]);
     if (index >= 0) isListed[index] = 1;
   }
-  return selectFacts(facts, (index) => isListed[index] === 0);
+  return selectFacts(
+    facts,
+    (index) => isListed[set.indexOf(facts[3 * index], facts[3 * index + 1], facts[3 * index + 2])] === 0,
+  );
 }
 
 /** The distinct facts of all of a graph's splits, training facts first. */

@@ -4,10 +4,12 @@ import type { Platform } from "../core/platform.js";
 import { abandon } from "../formats/chunks.js";
 import { TensorReader } from "../formats/tensor-file.js";
 import { sniffUnpacked } from "../formats/tensor-sniff.js";
+import { countThreads } from "../kernels/team.js";
 import { Model } from "./model.js";
 import { fromTensorFile } from "./store.js";
 
 export async function loadModel(platform: Platform, source: Source, options: RunOptions = {}): Promise<Model> {
+  countThreads(platform, options);
   const { input } = await sniffUnpacked(await platform.open(source, options.signal));
   const file = await TensorReader.open(platform, input).finally(() => abandon(input.chunks));
   return new Model(platform, await fromTensorFile(file), options);

@@ -127,6 +127,7 @@ test.concurrent.for([
   ["accumulate --graph facts.tsv -o facts.tsv", 2, /would replace the input/],
   ["accumulate short.tsv --corpus-format text -o short.tsv", 2, /would replace the input/],
   ["accumulate --graph facts.tsv -o new --min-count 0", 2, /^--min-count must be/],
+  ["predict model --head p1 --relation knows --threads 0", 2, /^threads must be/],
   ["predict model --head p1000 --relation knows", 1, /"p1000".*Did you mean.*"p100"/],
   ["evaluate cut.model test.tsv", 1, /^cut\.model: the file is cut short/],
   ["info altered.model", 1, /^altered\.model: the file is damaged.*checksum/],
