@@ -25,7 +25,12 @@ function measure(...command) {
   if (run.error) throw new Error("GNU time is not installed at /usr/bin/time.");
   if (run.status !== 0) throw new Error(run.stderr.trim());
   const [wallSeconds, user, system, kibibytes] = readFileSync(usage, "utf8").split(" ").map(Number);
-  return { ...JSON.parse(run.stdout), wallSeconds, cpuSeconds: user + system, megabytes: Math.round((1024 * kibibytes) / 1e6) };
+  return {
+    ...JSON.parse(run.stdout),
+    wallSeconds,
+    cpuSeconds: user + system,
+    megabytes: Math.round((1024 * kibibytes) / 1e6),
+  };
 }
 
 export const kbvec = (...words) => measure(process.execPath, CLI, ...words, "--json");
