@@ -1,5 +1,6 @@
+import { grouped } from "../core/numbers.js";
 import type { AccumulateReport } from "../node/api/text.js";
-import { grouped, notice, printable } from "./output.js";
+import { notice, printable } from "./output.js";
 
 /** Tells standard error what the reading of a corpus left out. */
 export function printCorpusNotices(report: Partial<AccumulateReport>): void {

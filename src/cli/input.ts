@@ -1,4 +1,5 @@
 import { Option, type Command } from "commander";
+import { grouped } from "../core/numbers.js";
 import { GRAPH_FORMATS } from "../formats/graph-formats.js";
 import {
   readGraph,
@@ -11,7 +12,7 @@ import {
   type Rows,
 } from "../node/api/graphs.js";
 import { number } from "./flags.js";
-import { grouped, notice, printable } from "./output.js";
+import { notice, printable } from "./output.js";
 
 /** The flags of `addInputOptions` and `addFilterOptions`. They carry the names of the library's options. */
 export type InputFlags = Omit<ReadGraphOptions, "onProgress" | "signal"> & { tags?: string[] };

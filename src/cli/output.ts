@@ -20,11 +20,6 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, undefined, 2));
 }
 
-/** 1234567 as "1,234,567". `toLocaleString` would load locale data at every start. */
-export function grouped(count: number): string {
-  return String(Math.round(count)).replaceAll(/\B(?=(\d{3})+$)/g, ",");
-}
-
 function formatCell(cell: Cell): string {
   if (typeof cell !== "number")
     return printable(process.stdout.isTTY ? String(cell ?? "") : guardCell(String(cell ?? "")));

@@ -1,11 +1,12 @@
 // `tune` on a corpus.
 import { type Command, Option } from "commander";
+import { grouped } from "../core/numbers.js";
 import { CORPUS_FORMATS, type CorpusFormat } from "../formats/corpus-formats.js";
 import { OptionError } from "../core/errors.js";
 import type { CorpusTuneOptions } from "../node/api/refining.js";
 import { platform } from "../node/platform.js";
 import { type CommonFlags, number, runOptions } from "./flags.js";
-import { grouped, notice } from "./output.js";
+import { notice } from "./output.js";
 
 const OWN_FLAGS = ["trials", "graph", "dim", "window", "minCount"] as const;
 

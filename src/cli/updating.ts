@@ -1,5 +1,6 @@
 // The `update` command, for a graph model and for accumulated vectors.
 import { OptionError } from "../core/errors.js";
+import { grouped } from "../core/numbers.js";
 import { type CorpusFormat, corpusFormatOfName } from "../formats/corpus-formats.js";
 import { formatOfName } from "../formats/graph-formats.js";
 import { sniffTensorFile } from "../formats/tensor-sniff.js";
@@ -19,7 +20,7 @@ import { Vectors } from "../vectors/vectors.js";
 import { printCorpusNotices } from "./corpus-notices.js";
 import { type CommonFlags, runOptions } from "./flags.js";
 import { type InputFlags, loadGraph, loadSideGraph } from "./input.js";
-import { grouped, notice, print, printable, printJson } from "./output.js";
+import { notice, print, printable, printJson } from "./output.js";
 import { checkOutput } from "./overwrite.js";
 import { withProgress } from "./progress.js";
 

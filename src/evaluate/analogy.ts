@@ -1,8 +1,9 @@
+import { mean } from "../core/numbers.js";
 import { type Analogy, type RatedRelation, readAnalogySet, type WordPair } from "../formats/analogy-sets.js";
 import type { Given } from "../vectors/batch.js";
 import type { Space } from "../vectors/space.js";
 import { spellsEntity } from "../vectors/titles.js";
-import { accuracySection, type AssessOptions, mean, spearmanSection, summarize, type Task } from "./assessment.js";
+import { accuracySection, type AssessOptions, spearmanSection, summarize, type Task } from "./assessment.js";
 import { Lexicon } from "./lexicon.js";
 
 /** Accuracy on a : b :: c : ?, or for SemEval-2012 the correlation with how well people say that pairs fit a relation. */

@@ -1,6 +1,7 @@
 // What every task of `assess` takes and returns.
 import { InputError } from "../core/errors.js";
 import type { Source } from "../core/io.js";
+import { mean, sum } from "../core/numbers.js";
 import type { Progress } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import type { SetOptions } from "../formats/set-files.js";
@@ -77,9 +78,6 @@ export type Task = (
   source: Source,
   options: AssessOptions,
 ) => Promise<Assessment>;
-
-export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-export const mean = (values: readonly number[]) => sum(values) / values.length;
 
 /** `credits` holds what each covered question earned, from 0 to 1. */
 export function accuracySection(name: string, questions: number, credits: number[]): Section {

@@ -1,9 +1,10 @@
 import { InputError } from "../core/errors.js";
+import { mean } from "../core/numbers.js";
 import { Random } from "../core/random.js";
 import { readTypeSet } from "../formats/class-sets.js";
 import { commonest } from "../formats/dialect.js";
 import { rowOf } from "../vectors/table.js";
-import { mean, type Task } from "./assessment.js";
+import { type Task } from "./assessment.js";
 import type { Taxonomy } from "./taxonomy.js";
 import { DRAWN_QUESTIONS, typedEntities } from "./typed-entities.js";
 

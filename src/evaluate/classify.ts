@@ -1,5 +1,6 @@
 // Triple classification: true or false, by a threshold for each relation.
 import { InputError } from "../core/errors.js";
+import { sum } from "../core/numbers.js";
 import { checkChoice } from "../core/options.js";
 import { FactSet } from "../graph/fact-set.js";
 import { countFacts, type Facts, type Rows, selectFacts } from "../graph/graph.js";
@@ -98,8 +99,6 @@ function countRight({ byRelation, truth }: ReturnType<typeof knownRows>, values:
     (rows, id) => rows.filter((row) => Number(values[row] >= thresholds[id]) === truth[row]).length,
   );
 }
-
-const sum = (counts: number[]) => counts.reduce((a, b) => a + b, 0);
 
 export async function classify(model: Model, labelled: Rows, options: ClassifyOptions): Promise<Classification> {
   const { measure = "mix" } = options;

@@ -1,7 +1,8 @@
 import { InputError } from "../core/errors.js";
+import { mean } from "../core/numbers.js";
 import { hasDictionary } from "../linking/dictionary.js";
 import { createLinker, type Linker } from "../linking/linker.js";
-import { type Assessment, mean, type Task } from "./assessment.js";
+import { type Assessment, type Task } from "./assessment.js";
 import { ContextTest } from "./context-recall.js";
 import { type GoldText, readGoldTexts, spanKey } from "./linked-set.js";
 

@@ -1,6 +1,7 @@
+import { mean } from "../core/numbers.js";
 import { readOutlierSet } from "../formats/class-sets.js";
 import type { Space } from "../vectors/space.js";
-import { accuracySection, mean, summarize, type Task } from "./assessment.js";
+import { accuracySection, summarize, type Task } from "./assessment.js";
 import { termFinder } from "./terms.js";
 import { drawQuestions, typedEntities } from "./typed-entities.js";
 

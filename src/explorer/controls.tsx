@@ -1,6 +1,7 @@
 // Small parts that several views share.
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { clamp } from "../core/numbers.js";
 import type * as Charts from "./charts.js";
 import { useOutcome } from "./hooks.js";
 import { messageOf } from "./text.js";
@@ -53,7 +54,7 @@ export function Check({ checked, onChange, children }: CheckProps) {
 export function Bar({ share }: { share: number }) {
   return (
     <span class="bar" aria-hidden="true">
-      <span style={{ width: `${100 * Math.min(1, Math.max(0, share))}%` }} />
+      <span style={{ width: `${100 * clamp(share, 0, 1)}%` }} />
     </span>
   );
 }

@@ -1,6 +1,7 @@
 // Labels, numbers and errors as the page shows them.
 import type { Labels, ModelName } from "../browser/index.js";
 import { localName } from "../core/iri.js";
+import { grouped } from "../core/numbers.js";
 
 export const MODELS: Record<ModelName, string> = {
   se: "Structured Embeddings",
@@ -12,8 +13,6 @@ export const MODELS: Record<ModelName, string> = {
 export const shown = (label: string, name?: string): string => name ?? (localName(label) || label);
 
 export const shownAt = (labels: Labels, id: number): string => shown(labels.at(id), labels.nameOf(id));
-
-export const grouped = (count: number): string => Math.round(count).toLocaleString("en");
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`;

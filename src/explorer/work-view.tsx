@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
+import { grouped } from "../core/numbers.js";
 import { countFacts } from "../graph/graph.js";
 import { Chart, Figures } from "./controls.js";
 import type { Status } from "./opening.js";
 import type { Moment } from "./subject.js";
-import { counted, grouped } from "./text.js";
+import { counted } from "./text.js";
 
 export function TrainingCharts({ history }: { history: Moment[] }) {
   const chart = (y: "loss" | "validationMrr", title: string, hint: string) => (

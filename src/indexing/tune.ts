@@ -1,9 +1,9 @@
 // Searches the weights of `accumulate`, judged by linking from context on articles that are held out.
 import { InputError } from "../core/errors.js";
+import { mean } from "../core/numbers.js";
 import { checkInteger, checkPositive } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { Random } from "../core/random.js";
-import { mean } from "../evaluate/assessment.js";
 import { ContextTest } from "../evaluate/context-recall.js";
 import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
 import type { Graph } from "../graph/graph.js";

@@ -1,11 +1,10 @@
 // Settings from a graph's shape and a budget. docs/training.md gives the reasons.
+import { clamp } from "../core/numbers.js";
 import { checkSettings, type Settings } from "../models/settings.js";
 import { hasMatrices } from "../models/weights.js";
 import { OPERATIONS_A_SECOND, updateCost } from "./cost.js";
 import type { Request } from "./options.js";
-import { clamp, type GraphShape, TUNINGS } from "./tuning.js";
-
-export type { GraphShape };
+import { type GraphShape, TUNINGS } from "./tuning.js";
 
 const PAPER = { dim: 50, rate: 0.01 };
 /** The paper recipe has one negative for each fact, and needs this many times the epochs. */

@@ -1,4 +1,5 @@
 // The settings that `tune` tries: the defaults, and random departures from them.
+import { clamp } from "../core/numbers.js";
 import type { Random } from "../core/random.js";
 import type { Settings } from "../models/settings.js";
 import { MOST_DIM } from "../models/weights.js";
@@ -16,7 +17,7 @@ export function vary(defaults: Settings, random: Random): Settings {
     ...(defaults.recipe === "fast" && {
       relationRate: scaled,
       sharpness: (sharpness) => rounded(sharpness * oneOf(0.5, 0.7, 1.4, 2)),
-      dropout: (dropout) => rounded(Math.min(0.6, Math.max(0, dropout + oneOf(-0.1, 0.1, 0.2)))),
+      dropout: (dropout) => rounded(clamp(dropout + oneOf(-0.1, 0.1, 0.2), 0, 0.6)),
       negatives: (negatives) => Math.ceil(negatives * oneOf(0.5, 2)),
       // A model that has no penalty by default has none that suits it.
       penalty: scaled,

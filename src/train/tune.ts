@@ -1,5 +1,6 @@
 // Successive halving: many settings get a short run, and the best third go on to one three times as long.
 import { DivergenceError, InputError, LimitError } from "../core/errors.js";
+import { clamp } from "../core/numbers.js";
 import { checkChoice, checkPositive, checkSeed, type Progress, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { Random } from "../core/random.js";
@@ -13,9 +14,10 @@ import { scanCost } from "../models/scan.js";
 import type { Settings } from "../models/settings.js";
 import { OPERATIONS_A_SECOND, updateCost } from "./cost.js";
 import { prepareData } from "./data.js";
-import { chooseSettings, type GraphShape } from "./defaults.js";
+import { chooseSettings } from "./defaults.js";
 import { train } from "./train.js";
 import { vary } from "./tune-space.js";
+import type { GraphShape } from "./tuning.js";
 
 export interface TuneOptions extends RunOptions {
   /** Seconds for the whole search. The default is 60. */
@@ -108,7 +110,7 @@ export async function tune(platform: Platform, graph: Graph, options: TuneOption
   const affordable = Math.floor(allowance / scanCost({ ...shape, ...defaults[0] }, 2, 0));
   const sample = random
     .shuffle(indices(countFacts(data.valid!)))
-    .subarray(0, Math.min(MOST_JUDGED, Math.max(LEAST_JUDGED, affordable)));
+    .subarray(0, clamp(affordable, LEAST_JUDGED, MOST_JUDGED));
   const judged = { ...data, test: pickTriples(data.valid!, sample) };
 
   const trials: Trial[] = [];

@@ -1,5 +1,6 @@
 // What suits each model, as a function of a graph's shape. docs/training.md gives the reasons.
 // Powers are made of square roots, which every JavaScript engine rounds alike.
+import { clamp } from "../core/numbers.js";
 import type { ModelName } from "../models/architectures.js";
 import type { Settings } from "../models/settings.js";
 
@@ -21,8 +22,6 @@ export interface Tuning {
   start(dim: number): Start;
   learning(shape: GraphShape, dim: number, epochs: number): Learning;
 }
-
-export const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 const fourthRoot = (value: number): number => Math.sqrt(Math.sqrt(value));
 

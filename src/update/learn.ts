@@ -1,4 +1,5 @@
 // The weights of a model after a change to its facts. docs/updates.md gives the reasons.
+import { clamp } from "../core/numbers.js";
 import type { Progress, RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { Random } from "../core/random.js";
@@ -76,8 +77,7 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const wanted = Math.max(LEAST_REPLAYED, Math.ceil(REPLAYED_FOR_EACH * countFacts(fresh)));
   const replayed = Math.min(countFacts(settled), wanted);
   const epochFacts = countFacts(fresh) + replayed;
-  const epochs =
-    options.epochs ?? Math.max(LEAST_EPOCHS, Math.min(MOST_EPOCHS, Math.round(ENOUGH_UPDATES / epochFacts)));
+  const epochs = options.epochs ?? clamp(Math.round(ENOUGH_UPDATES / epochFacts), LEAST_EPOCHS, MOST_EPOCHS);
   const factCount = countFacts(kept) + countFacts(added);
   const settings = { ...settlingSettings(model.settings, shape, factCount), seed, updates: epochs * epochFacts };
   const random = new Random(seed, factCount, shape.entityCount);

@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
 import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
 import type { AccumulateReport } from "../../node/api/text.js";
 import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { grouped, print, printable, printJson } from "../output.js";
+import { print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
 interface Flags extends CommonFlags, InputFlags, SettingsOptions {

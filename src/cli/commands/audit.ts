@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { auditGraph, type Audit, type SplitAudit } from "../../node/api/graphs.js";
 import { addCommonOptions, type CommonFlags } from "../flags.js";
 import { addFilterOptions, addInputOptions, loadGraph, type InputFlags } from "../input.js";
-import { grouped, print, printJson, printTable } from "../output.js";
+import { print, printJson, printTable } from "../output.js";
 
 const RULES_SHOWN = 20;
 

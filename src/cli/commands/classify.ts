@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { OptionError } from "../../core/errors.js";
+import { grouped } from "../../core/numbers.js";
 import { classify, type Measure } from "../../node/api/answers.js";
 import { loadModel } from "../../node/api/models.js";
 import { platform } from "../../node/platform.js";
 import { shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
-import { grouped, notice, print, printJson, printTable } from "../output.js";
+import { notice, print, printJson, printTable } from "../output.js";
 
 type Flags = CommonFlags & InputFlags & { valid?: string; measure?: Measure };
 

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { readGraph } from "../../node/api/graphs.js";
 import { evaluate } from "../../node/api/models.js";
 import { requestOf } from "../../train/options.js";
 import { printFigures } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { grouped, notice, print, printJson, printTable } from "../output.js";
+import { notice, print, printJson, printTable } from "../output.js";
 
 const SECONDS = 30;
 const QUESTIONS = [

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { SCORER_NAMES } from "../../models/scorer.js";
 import { evaluate, type EvaluateOptions, loadModel } from "../../node/api/models.js";
 import { printEvaluation, printFigures, shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
-import { grouped, notice, print, printJson } from "../output.js";
+import { notice, print, printJson } from "../output.js";
 
 type Flags = CommonFlags &
   InputFlags &

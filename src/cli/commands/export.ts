@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { grouped } from "../../core/numbers.js";
 import type { ExportFormat, ExportReport } from "../../node/api/vectors.js";
 import { OptionError } from "../../core/errors.js";
-import { grouped, notice, printable, printJson } from "../output.js";
+import { notice, printable, printJson } from "../output.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
 interface Flags extends VectorFlags {

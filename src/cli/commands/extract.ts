@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
 import { extract, type ExtractOptions, type ExtractReport, writeExtracted } from "../../node/api/extraction.js";
 import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, number } from "../flags.js";
-import { grouped, notice, print, printable, printJson } from "../output.js";
+import { notice, print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
 interface Flags extends CommonFlags, Pick<ExtractOptions, "verbs" | "encoding" | "skipBadLines"> {

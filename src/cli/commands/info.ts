@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { describe } from "../../node/api/describe.js";
 import { shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { grouped, print, printable, printJson, printTable } from "../output.js";
+import { print, printable, printJson, printTable } from "../output.js";
 
 const MOST_RELATIONS = 30;
 

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { readLabelList, readQueries } from "../../node/api/graphs.js";
 import {
   loadModel,
@@ -10,7 +11,7 @@ import {
 } from "../../node/api/models.js";
 import { noteCalibration, printFields, printJsonRows, shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { grouped, notice, printable, printJson } from "../output.js";
+import { notice, printable, printJson } from "../output.js";
 
 type Flags = CommonFlags &
   Question &

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { loadModel } from "../../node/api/models.js";
 import { noteCalibration, printJsonRows, printTriples } from "../figures.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
-import { grouped, notice, printable } from "../output.js";
+import { notice, printable } from "../output.js";
 
 async function run(path: string, source: string, flags: CommonFlags & InputFlags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));

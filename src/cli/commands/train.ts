@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
 import { requestOf, type TrainOptions } from "../../train/options.js";
@@ -11,7 +12,7 @@ import {
   loadGraph,
   loadSideGraph,
 } from "../input.js";
-import { grouped, print, printJson } from "../output.js";
+import { print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
 type Passed =

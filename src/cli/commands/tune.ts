@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
+import { grouped } from "../../core/numbers.js";
 import { MODEL_NAMES, type ModelName } from "../../models/architectures.js";
 import { tune } from "../../node/api/answers.js";
 import { platform } from "../../node/platform.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
-import { grouped, notice, printJson } from "../output.js";
+import { notice, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 import { addCorpusOptions, type CorpusFlags, tuneIfCorpus } from "../tune-corpus.js";
 

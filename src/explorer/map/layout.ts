@@ -1,4 +1,5 @@
 // Places vectors in a plane: by their principal components first, and then so that neighbours lie together.
+import { clamp } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
 
 const SAMPLED_ROWS = 2000;
@@ -56,7 +57,7 @@ export function principalPlane(rows: Float32Array, dim: number): Float32Array {
 export function relax(places: Float32Array, neighbors: Uint32Array, rate: number, random: Random): void {
   const count = places.length / 2;
   const each = neighbors.length / count;
-  const clipped = (force: number) => rate * Math.max(-MOST_FORCE, Math.min(MOST_FORCE, force));
+  const clipped = (force: number) => rate * clamp(force, -MOST_FORCE, MOST_FORCE);
   for (let point = 0; point < count; point++) {
     let [x, y] = [places[2 * point], places[2 * point + 1]];
     for (let rank = 0; rank < each; rank++) {

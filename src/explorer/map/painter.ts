@@ -1,5 +1,6 @@
 // Draws the map on a canvas. Points are numbered from the commonest, which is also the order in which they get labels.
 import type { ZoomTransform } from "d3-zoom";
+import { clamp } from "../../core/numbers.js";
 
 export interface Scene {
   /** From −1 to 1. */
@@ -70,7 +71,7 @@ export class Painter {
     context.setTransform(scale, 0, 0, scale, 0, 0);
 
     this.#project(scene.places, transform, width, height);
-    const radius = Math.max(1, Math.min(4.5, 0.14 * Math.sqrt((width * height) / this.#visible.length)));
+    const radius = clamp(0.14 * Math.sqrt((width * height) / this.#visible.length), 1, 4.5);
     if (this.#visible.length > MOST_DRAWN) this.#stamp(scene, radius * scale, scale);
     else {
       context.clearRect(0, 0, width, height);

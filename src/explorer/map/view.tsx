@@ -1,9 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { grouped } from "../../core/numbers.js";
 import { rowOf } from "../../vectors/table.js";
 import { Problem } from "../controls.js";
 import type { Spotlight } from "../panels/panel.js";
 import type { Subject } from "../subject.js";
-import { grouped, shownAt } from "../text.js";
+import { shownAt } from "../text.js";
 import { MapController } from "./controller.js";
 import type { MapRequest, MapUpdate } from "./worker.js";
 

@@ -1,4 +1,5 @@
 import { createVectors, type Metric, type RunOptions } from "../../browser/index.js";
+import { clamp } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
 import { messageOf } from "../text.js";
 import { framed, groupsOf, principalPlane, relax } from "./layout.js";
@@ -42,7 +43,7 @@ async function draw(request: MapRequest): Promise<void> {
   post({ places: framed(places), fraction: 0 });
   const neighbors = await findNeighbors(request);
   post({ groups: groupsOf(neighbors, count) });
-  const passes = Math.min(500, Math.max(80, Math.round(VISITS / count)));
+  const passes = clamp(Math.round(VISITS / count), 80, 500);
   const random = new Random(0);
   for (let pass = 1, postedAt = 0; pass <= passes; pass++) {
     relax(places, neighbors, 1 - (pass - 1) / passes, random);

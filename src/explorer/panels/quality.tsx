@@ -1,8 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { evaluate, type Evaluation, type Graph, readGraph, splitGraph, train } from "../../browser/index.js";
+import { grouped } from "../../core/numbers.js";
 import { Bar, Figures, FileButton, Problem } from "../controls.js";
 import { useJob } from "../hooks.js";
-import { counted, grouped, shown } from "../text.js";
+import { counted, shown } from "../text.js";
 import { TrainingCharts } from "../work-view.js";
 import type { PanelProps } from "./panel.js";
 

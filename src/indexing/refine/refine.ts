@@ -1,8 +1,8 @@
 // Fits the cosines of entities to their link relatedness. The proposal fits distances, which would push related ones apart.
 import { InputError } from "../../core/errors.js";
+import { mean } from "../../core/numbers.js";
 import type { Platform } from "../../core/platform.js";
 import { Random } from "../../core/random.js";
-import { mean } from "../../evaluate/assessment.js";
 import { spearman } from "../../evaluate/spearman.js";
 import { Vectors } from "../../vectors/vectors.js";
 import { Job } from "../job.js";
