@@ -6,6 +6,13 @@ export type Target = string | WritableStream<Uint8Array>;
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
+/** It closes once nothing refers to it, or sooner by `close`. */
+export interface HeldFile {
+  /** The bytes from `start` up to `end`, in a buffer of their own. */
+  read(start: number, end: number): Uint8Array;
+  close(): void;
+}
+
 /** An opened source. */
 export interface Input {
   /** What errors call it. */
@@ -16,6 +23,8 @@ export interface Input {
   chunks: AsyncIterable<Uint8Array>;
   /** The bytes from `start` up to `end`, where the source allows that. */
   slice?(start: number, end: number): Promise<Uint8Array>;
+  /** Holds a file open, so that it can be read with no waiting, even after another has taken its name. */
+  hold?(): HeldFile;
 }
 
 /** The part of a platform that moves bytes. Failures are `KbvecError`s that name the file. */

@@ -1,39 +1,55 @@
+import { StringSet } from "../core/string-set.js";
+import { indices } from "../graph/queries.js";
+
+/** A value for each row. It is a function, since millions of strings would not fit the JavaScript heap. */
+export type Column<Value> = (index: number) => Value;
+
 /** A table of vectors as the exports see it, in the order in which it is written. */
 export interface LabelledRows {
+  count: number;
   dim: number;
-  labels: readonly string[];
-  row(index: number): Float32Array;
+  label: Column<string>;
+  row: Column<Float32Array>;
   /** What else is known of each label, such as its display name or its count. */
-  columns: Record<string, readonly string[] | readonly number[]>;
+  columns: Record<string, Column<string> | Column<number>>;
 }
 
 const BATCH_FLOATS = 2 ** 18;
 
 /** The rows' indexes, about a megabyte's worth at a time. */
-export function* rowBatches({ labels, dim }: LabelledRows, floats = BATCH_FLOATS): Generator<number[]> {
+export function* rowBatches({ count, dim }: LabelledRows, floats = BATCH_FLOATS): Generator<number[]> {
   const size = Math.ceil(floats / dim);
-  for (let first = 0; first < labels.length; first += size) {
-    yield Array.from({ length: Math.min(size, labels.length - first) }, (_, at) => first + at);
+  for (let first = 0; first < count; first += size) {
+    yield Array.from({ length: Math.min(size, count - first) }, (_, at) => first + at);
   }
 }
 
 /**
- * Labels as a format can hold them. One that `spell` leaves alone keeps its spelling; one that it changes into
- * another's gets `~2`, `~3` and so on, so that two never merge.
+ * The labels that a format cannot hold, as it can, by index. One that `spell` leaves alone keeps its spelling, and
+ * `isLabel` tells those. One that it changes into another's gets `~2`, `~3` and so on, so that two never merge.
  */
-export function respell(labels: readonly string[], spell: (label: string) => string): string[] {
-  const spelt = labels.map(spell);
-  if (spelt.every((label, index) => label === labels[index])) return spelt;
-  const taken = new Set(labels.filter((label, index) => label === spelt[index]));
+export function respell(
+  { count, label }: LabelledRows,
+  spell: (label: string) => string,
+  isLabel: (text: string) => boolean,
+) {
+  const taken = new StringSet();
+  const isTaken = (text: string) => taken.find(text) >= 0 || (spell(text) === text && isLabel(text));
   const repeats = new Map<string, number>();
-  return spelt.map((stem, index) => {
-    if (stem === labels[index]) return stem;
-    let label = stem;
-    while (taken.has(label)) {
+  const places = new Int32Array(count).fill(-1);
+  for (let index = 0; index < count; index++) {
+    const exact = label(index);
+    const stem = spell(exact);
+    if (stem === exact) continue;
+    let spelt = stem;
+    while (isTaken(spelt)) {
       repeats.set(stem, (repeats.get(stem) ?? 1) + 1);
-      label = `${stem}~${repeats.get(stem)}`;
+      spelt = `${stem}~${repeats.get(stem)}`;
     }
-    taken.add(label);
-    return label;
-  });
+    places[index] = taken.add(spelt);
+  }
+  return {
+    changed: indices(count).filter((index) => places[index] >= 0),
+    label: (index: number) => (places[index] < 0 ? label(index) : taken.list.at(places[index])),
+  };
 }

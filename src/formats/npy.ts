@@ -7,9 +7,9 @@ const HEADER_BYTES = 128;
 
 /** The rows as one float32 matrix, in NumPy's format. */
 export function* npyChunks(table: LabelledRows): Generator<Uint8Array> {
-  const { labels, dim } = table;
+  const { count, dim } = table;
   const length = HEADER_BYTES - MAGIC.length - 2;
-  const description = `{'descr': '<f4', 'fortran_order': False, 'shape': (${labels.length}, ${dim}), }`;
+  const description = `{'descr': '<f4', 'fortran_order': False, 'shape': (${count}, ${dim}), }`;
   yield Uint8Array.of(...MAGIC, length, 0, ...new TextEncoder().encode(`${description.padEnd(length - 1)}\n`));
   for (const batch of rowBatches(table)) {
     const floats = new Float32Array(batch.length * dim);
@@ -23,7 +23,7 @@ export function* npyLabelChunks(table: LabelledRows): Generator<Uint8Array> {
   const encoder = new TextEncoder();
   yield encoder.encode("[");
   for (const batch of rowBatches(table)) {
-    const items = batch.map((index) => `${index > 0 ? "," : ""}\n${JSON.stringify(table.labels[index])}`);
+    const items = batch.map((index) => `${index > 0 ? "," : ""}\n${JSON.stringify(table.label(index))}`);
     yield encoder.encode(items.join(""));
   }
   yield encoder.encode("\n]\n");

@@ -18,13 +18,13 @@ function toArray(row: Float32Array): number[] {
 
 /** A row a label: `label`, the table's other columns, and `vector`, a list of float32. */
 export function* parquetChunks(table: LabelledRows): Generator<Uint8Array> {
-  const columns = Object.entries({ label: table.labels, ...table.columns });
+  const columns = Object.entries({ label: table.label, ...table.columns });
   const schema: SchemaElement[] = [
     { name: "root", num_children: columns.length + 1 },
     ...columns.map(([name, values]): SchemaElement => ({
       name,
       repetition_type: "REQUIRED",
-      ...(typeof values[0] === "number" ? { type: "DOUBLE" } : { type: "BYTE_ARRAY", converted_type: "UTF8" }),
+      ...(typeof values(0) === "number" ? { type: "DOUBLE" } : { type: "BYTE_ARRAY", converted_type: "UTF8" }),
     })),
     ...VECTOR_SCHEMA,
   ];
@@ -40,7 +40,7 @@ export function* parquetChunks(table: LabelledRows): Generator<Uint8Array> {
     file.write({
       rowGroupSize: batch.length,
       columnData: [
-        ...columns.map(([name, values]) => ({ name, data: batch.map((index) => values[index]) })),
+        ...columns.map(([name, values]) => ({ name, data: batch.map((index) => values(index)) })),
         // Learnt floats neither repeat nor compress.
         { name: "vector", data: vectors, encoding: "PLAIN", codec: "UNCOMPRESSED", statistics: false },
       ],

@@ -24,7 +24,7 @@ export function* projectorLabelChunks(table: LabelledRows): Generator<Uint8Array
   if (columns.length > 0) yield encoder.encode(line(["label", ...Object.keys(table.columns)]));
   for (const batch of rowBatches(table)) {
     const lines = batch.map((index) =>
-      line([table.labels[index], ...columns.map((column) => projectorCell(String(column[index])))]),
+      line([table.label(index), ...columns.map((column) => projectorCell(String(column(index))))]),
     );
     yield encoder.encode(lines.join(""));
   }

@@ -1,8 +1,11 @@
 // The container of models, vectors and checkpoints: a safetensors file with a version and checksums.
 import { InputError } from "../core/errors.js";
-import type { Files, Input, Source, Target } from "../core/io.js";
+import type { Floats } from "../core/floats.js";
+import type { Files, HeldFile, Input, Source, Target } from "../core/io.js";
 import { Labels, type PackedLabels } from "../core/labels.js";
+import { sum } from "../core/numbers.js";
 import { type RandomAccess, randomAccess } from "./random-access.js";
+import { StoredFloats } from "./stored-floats.js";
 import {
   announcedHeaderBytes,
   ARRAY_TYPES,
@@ -25,9 +28,9 @@ export interface ArrayType<Data extends TensorData> {
   new (buffer: ArrayBuffer): Data;
 }
 
-export interface Tensor {
+export interface Tensor<Data = TensorData> {
   shape: number[];
-  data: TensorData;
+  data: Data;
 }
 
 export interface TensorFile {
@@ -35,7 +38,7 @@ export interface TensorFile {
   kind: string;
   /** Anything that JSON holds. */
   metadata: Record<string, unknown>;
-  tensors: Record<string, Tensor>;
+  tensors: Record<string, Tensor<TensorData | Floats>>;
 }
 
 /** Tensors by name, which may still be on disk. */
@@ -51,7 +54,6 @@ type Crc32 = (bytes: Uint8Array) => number;
 /** A platform may bring a native CRC-32. */
 type ChecksumFiles = Files & { crc32?: Crc32 };
 
-/** A file up to this size is checked whole on opening. In a larger one, each block is checked as it is read. */
 const CHECKED_WHOLE_BYTES = 64 * 2 ** 20;
 const BLOCKS_A_READ = 4;
 
@@ -61,47 +63,65 @@ async function crc32Of(files: ChecksumFiles): Promise<Crc32> {
   return (bytes) => crc.buf(bytes) >>> 0;
 }
 
-function* blocksOf(data: TensorData): Generator<Uint8Array> {
-  for (let at = 0; at < data.byteLength; at += BLOCK_BYTES) {
-    yield new Uint8Array(data.buffer, data.byteOffset + at, Math.min(BLOCK_BYTES, data.byteLength - at));
-  }
+const bytesOf = ({ buffer, byteOffset, byteLength }: TensorData) => new Uint8Array(buffer, byteOffset, byteLength);
+
+function dtypeOf(data: TensorData | Floats): Dtype {
+  return (Object.keys(ARRAY_TYPES) as Dtype[]).find((dtype) => data instanceof ARRAY_TYPES[dtype]) ?? "F32";
 }
 
-function dtypeOf(data: TensorData): Dtype {
-  return (Object.keys(ARRAY_TYPES) as Dtype[]).find((dtype) => data instanceof ARRAY_TYPES[dtype])!;
+const widthOf = (data: TensorData | Floats): number => ARRAY_TYPES[dtypeOf(data)].BYTES_PER_ELEMENT;
+
+function* blocksOf(data: TensorData | Floats): Generator<Uint8Array> {
+  const step = BLOCK_BYTES / widthOf(data);
+  for (let at = 0; at < data.length; at += step) yield bytesOf(data.subarray(at, Math.min(data.length, at + step)));
 }
 
-/** Streams the tensors from where they lie, so they must not change until it is done. Equal content gives equal bytes. */
-export async function writeTensorFile(files: ChecksumFiles, target: Target, file: TensorFile): Promise<void> {
+/**
+ * Streams the tensors from where they lie, so they must not change until it is done. Equal content gives equal bytes.
+ * Returns the file's digest.
+ */
+export async function writeTensorFile(files: ChecksumFiles, target: Target, file: TensorFile): Promise<number> {
   for (const [name, { shape, data }] of Object.entries(file.tensors)) {
     if (name === CHECKSUMS || name === "__metadata__") throw new RangeError(`The tensor name "${name}" is reserved.`);
     if (elementCount(shape) !== data.length) throw new RangeError(`Tensor "${name}" does not have shape [${shape}].`);
   }
-  const blocks = Object.values(file.tensors).reduce((sum, { data }) => sum + blockCount(data.byteLength), 0);
-  const checksums = new Uint32Array(1 + blocks);
-  // The widest elements come first, which keeps every tensor aligned.
-  const tensors = Object.entries({ ...file.tensors, [CHECKSUMS]: { shape: [checksums.length], data: checksums } })
+  // The widest elements come first, which keeps every tensor aligned. The checksums come as late as that allows, so
+  // that floats on disk are read only once.
+  const tensors = Object.entries(file.tensors)
     .map(([name, tensor]) => ({ name, ...tensor }))
-    .sort((a, b) => b.data.BYTES_PER_ELEMENT - a.data.BYTES_PER_ELEMENT || (a.name < b.name ? -1 : 1));
+    .sort((a, b) => widthOf(b.data) - widthOf(a.data) || (a.name < b.name ? -1 : 1));
+  const [wide, narrow] = [true, false].map((isWide) => tensors.filter(({ data }) => widthOf(data) > 1 === isWide));
+  const checksums = new Uint32Array(1 + sum(tensors.map(({ data }) => blockCount(data.length * widthOf(data)))));
 
   let end = 0;
-  const entries = tensors.map(({ name, shape, data }) => {
+  const table = { name: CHECKSUMS, shape: [checksums.length], data: checksums };
+  const entries = [...wide, table, ...narrow].map(({ name, shape, data }) => {
     const start = end;
-    end += data.byteLength;
+    end += data.length * widthOf(data);
     return { name, dtype: dtypeOf(data), shape, start, end };
   });
-  const header = encodeHeader({ kind: file.kind, metadata: file.metadata, entries });
 
   const crc32 = await crc32Of(files);
-  const covered = tensors.filter(({ name }) => name !== CHECKSUMS).flatMap(({ data }) => [...blocksOf(data)]);
-  checksums.set([header, ...covered].map((block) => crc32(block)));
-  await files.write(target, [header, ...tensors.flatMap(({ data }) => [...blocksOf(data)])]);
+  let next = 0;
+  const summed = (block: Uint8Array) => {
+    checksums[next++] = crc32(block);
+    return block;
+  };
+  function* chunks(): Generator<Uint8Array> {
+    yield summed(encodeHeader({ kind: file.kind, metadata: file.metadata, entries }));
+    for (const { data } of wide) for (const block of blocksOf(data)) yield summed(block);
+    const rest = narrow.flatMap(({ data }) => Array.from(blocksOf(data), summed));
+    yield* [bytesOf(checksums), ...rest];
+  }
+  await files.write(target, chunks());
+  return crc32(bytesOf(checksums));
 }
 
 /** An opened file. Every read is checked, and returns an array that the caller owns. */
 export class TensorReader implements TensorSource {
   /** Whole tensors that were read to check them, kept for their first reader. */
   readonly #checked = new Map<string, ArrayBuffer>();
+  #held?: HeldFile;
 
   private constructor(
     /** What errors call the file. */
@@ -111,9 +131,14 @@ export class TensorReader implements TensorSource {
     private readonly entries: Map<string, Entry & { checksums: Uint32Array }>,
     private readonly body: RandomAccess["slice"],
     private readonly crc32: Crc32,
+    /** Stands for the whole content. `writeTensorFile` returns the same. */
+    readonly digest: number,
+    private readonly input: Input,
+    private readonly headerBytes: number,
   ) {}
 
-  static async open(files: ChecksumFiles, input: Input): Promise<TensorReader> {
+  /** A file of up to `wholeBytes` is checked whole. In a larger one, each block is checked as it is read. */
+  static async open(files: ChecksumFiles, input: Input, wholeBytes = CHECKED_WHOLE_BYTES): Promise<TensorReader> {
     const file = input.name;
     const bytes = randomAccess(input);
     const first = await bytes.slice(0, LENGTH_BYTES + 1);
@@ -148,8 +173,9 @@ export class TensorReader implements TensorSource {
         checksums: checksums.subarray(next, (next += blockCount(entry.end - entry.start))),
       }));
     const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
-    const reader = new TensorReader(file, kind, metadata, byName, body, crc32);
-    if (size <= CHECKED_WHOLE_BYTES) {
+    const digest = crc32(bytesOf(checksums));
+    const reader = new TensorReader(file, kind, metadata, byName, body, crc32, digest, input, headerBytes);
+    if (size <= wholeBytes) {
       for (const { name, start, end } of tensors) reader.#checked.set(name, await reader.#whole(name, end - start));
     }
     return reader;
@@ -169,23 +195,33 @@ export class TensorReader implements TensorSource {
 
   /** A whole tensor, which must be of this type, and of this shape if one is given. */
   async read<Data extends TensorData>(name: string, Type: ArrayType<Data>, expectedShape?: number[]): Promise<Data> {
-    const { shape, start, end } = this.#entry(name, Type);
-    if (expectedShape && String(shape) !== String(expectedShape)) {
-      throw damaged(this.name, `"${name}" has shape [${shape}], where [${expectedShape}] was expected`);
-    }
+    const { start, end } = this.#entry(name, Type, expectedShape);
     const checked = this.#checked.get(name);
     this.#checked.delete(name);
-    return new Type(checked ?? (await this.#bytes(name, 0, end - start)));
+    return new Type(checked ?? (await this.#bytes(name, end - start)));
   }
 
-  /** The rows from `first` up to `last`. Only the blocks that hold them are read. */
-  async readRows<Data extends TensorData>(name: string, Type: ArrayType<Data>, first: number, last: number) {
-    const { dtype, shape } = this.#entry(name, Type);
-    if (!(0 <= first && first <= last && last <= shape[0])) {
-      throw new RangeError(`"${name}" has no rows from ${first} up to ${last}.`);
-    }
-    const rowBytes = elementCount(shape.slice(1)) * ARRAY_TYPES[dtype].BYTES_PER_ELEMENT;
-    return new Type(await this.#bytes(name, first * rowBytes, last * rowBytes));
+  /** As `read`, but a tensor of over `mostBytes` stays in its file, where that can be held open. */
+  async floats(name: string, expectedShape: number[] | undefined, mostBytes: number): Promise<Floats> {
+    const { start, end } = this.#entry(name, Float32Array, expectedShape);
+    if (end - start <= mostBytes || !this.input.hold) return this.read(name, Float32Array);
+    const held = (this.#held ??= this.input.hold());
+    const first = this.headerBytes + start;
+    return new StoredFloats(
+      (end - start) / Float32Array.BYTES_PER_ELEMENT,
+      (from, to) => held.read(first + from, first + to),
+      (block, bytes) => this.#check(name, block, bytes),
+    );
+  }
+
+  /** Reads every block, and throws where one is damaged. */
+  async verify(): Promise<void> {
+    for (const [name, { start, end }] of this.entries) await this.#eachRead(name, end - start, () => {});
+  }
+
+  /** Lets go of the file. What `floats` left in it can no longer be read. */
+  close(): void {
+    this.#held?.close();
   }
 
   /** A whole tensor, of whatever type it was stored in. */
@@ -194,22 +230,29 @@ export class TensorReader implements TensorSource {
     return { shape: this.shapeOf(name), data };
   }
 
-  #entry(name: string, Type?: unknown) {
+  #entry(name: string, Type?: unknown, expectedShape?: number[]) {
     const entry = this.entries.get(name);
     if (!entry) throw damaged(this.name, `it has no tensor "${name}"`);
     if (Type && Type !== ARRAY_TYPES[entry.dtype]) throw damaged(this.name, `"${name}" has the wrong type`);
+    if (expectedShape && String(entry.shape) !== String(expectedShape)) {
+      throw damaged(this.name, `"${name}" has shape [${entry.shape}], where [${expectedShape}] was expected`);
+    }
     return entry;
   }
 
   /** The tensor's blocks from `first` up to `last`, checked. */
   async #blocks(name: string, first: number, last: number): Promise<Uint8Array> {
-    const { start, end, checksums } = this.#entry(name);
+    const { start, end } = this.#entry(name);
     const bytes = await this.body(start + first * BLOCK_BYTES, Math.min(end, start + last * BLOCK_BYTES));
-    const blocks = [...blocksOf(bytes)];
-    if (blocks.length < last - first || blocks.some((block, i) => this.crc32(block) !== checksums[first + i])) {
-      throw damaged(this.name, `"${name}" fails its checksum`);
+    for (let block = first, at = 0; block < last; block++, at += BLOCK_BYTES) {
+      this.#check(name, block, bytes.subarray(at, at + BLOCK_BYTES));
     }
     return bytes;
+  }
+
+  #check(name: string, block: number, bytes: Uint8Array): void {
+    if (this.crc32(bytes) === this.#entry(name).checksums[block]) return;
+    throw damaged(this.name, `"${name}" fails its checksum`);
   }
 
   /** A whole tensor in one read. Bytes that have a buffer to themselves were read for this call, and are not copied. */
@@ -218,15 +261,16 @@ export class TensorReader implements TensorSource {
     return (length > 0 && bytes.buffer.byteLength === length ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
   }
 
-  async #bytes(name: string, from: number, to: number): Promise<ArrayBuffer> {
-    const result = new ArrayBuffer(to - from);
-    const stop = blockCount(to);
-    for (let first = Math.floor(from / BLOCK_BYTES); first < stop; first += BLOCKS_A_READ) {
-      const at = first * BLOCK_BYTES;
-      const bytes = await this.#blocks(name, first, Math.min(stop, first + BLOCKS_A_READ));
-      const wanted = bytes.subarray(Math.max(0, from - at), to - at);
-      new Uint8Array(result, Math.max(0, at - from), wanted.length).set(wanted);
+  async #eachRead(name: string, length: number, visit: (bytes: Uint8Array, at: number) => void): Promise<void> {
+    const stop = blockCount(length);
+    for (let first = 0; first < stop; first += BLOCKS_A_READ) {
+      visit(await this.#blocks(name, first, Math.min(stop, first + BLOCKS_A_READ)), first * BLOCK_BYTES);
     }
+  }
+
+  async #bytes(name: string, length: number): Promise<ArrayBuffer> {
+    const result = new ArrayBuffer(length);
+    await this.#eachRead(name, length, (bytes, at) => new Uint8Array(result, at, bytes.length).set(bytes));
     return result;
   }
 }

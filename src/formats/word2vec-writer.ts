@@ -12,16 +12,17 @@ function writeBinaryLine(row: Float32Array, bytes: Uint8Array, at: number): numb
 
 /** A line with the two sizes, then each label, a space, its numbers and a newline. */
 export function* word2vecChunks(table: LabelledRows, form: "text" | "binary"): Generator<Uint8Array> {
-  const { labels, dim } = table;
+  const { count, dim } = table;
   const encoder = new TextEncoder();
-  yield encoder.encode(`${labels.length} ${dim}\n`);
+  yield encoder.encode(`${count} ${dim}\n`);
   const rowBytes = 2 + dim * (form === "text" ? MAX_DECIMAL_BYTES : Float32Array.BYTES_PER_ELEMENT);
   for (const batch of rowBatches(table)) {
+    const labels = batch.map(table.label);
     // A UTF-16 unit takes at most three bytes of UTF-8.
-    const bytes = new Uint8Array(batch.reduce((sum, index) => sum + 3 * labels[index].length + rowBytes, 0));
+    const bytes = new Uint8Array(labels.reduce((sum, { length }) => sum + 3 * length + rowBytes, 0));
     let at = 0;
-    for (const index of batch) {
-      at += encoder.encodeInto(`${labels[index]} `, bytes.subarray(at)).written;
+    for (const [place, index] of batch.entries()) {
+      at += encoder.encodeInto(`${labels[place]} `, bytes.subarray(at)).written;
       const row = table.row(index);
       at = form === "text" ? writeDecimalLine(row, " ", bytes, at) : writeBinaryLine(row, bytes, at);
     }

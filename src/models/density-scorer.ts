@@ -6,7 +6,8 @@ import { type DensityPlan, densityTask, type Group, planDensityScratch, RUN_GROU
 import { type Loaded, loadDirection, planField, RelationFacts, requireFacts } from "./density.js";
 import { runOptionsOf, WORKER_COST } from "./model-scorer.js";
 import type { Model } from "./model.js";
-import { notFinite, scanCost } from "./scan.js";
+import { notFinite } from "./not-finite.js";
+import { scanCost } from "./scan.js";
 import type { ScanOptions, Scorer, Standings } from "./scorer.js";
 import { shapeOf } from "./store.js";
 import { areFinite, planWeights, putWeights } from "./weights.js";

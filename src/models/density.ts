@@ -6,7 +6,7 @@ import { indices, pickTriples, Side, sortByColumn } from "../graph/queries.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
-import { notFinite } from "./scan.js";
+import { notFinite } from "./not-finite.js";
 import { BLOCK, planTripleScorer, TripleScorer } from "./triple-scorer.js";
 import type { Resident } from "./weights.js";
 

@@ -1,23 +1,36 @@
+import type { Floats } from "../core/floats.js";
 import type { RunOptions } from "../core/options.js";
 import { padded } from "../kernels/abi/blocks.js";
 import { clearHeaps, heapBytes, readHeap, type Scored } from "../kernels/heaps.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
-import { notFinite } from "./scan.js";
+import { notFinite } from "./not-finite.js";
 import { BLOCK, finiteScores, planTripleScorer, TripleScorer } from "./triple-scorer.js";
-import { areFinite, entityAt, parametersAt, planWeights, putWeights, type Shape, type Weights } from "./weights.js";
+import {
+  areFinite,
+  entityAt,
+  isHeldWhole,
+  parametersAt,
+  planWeights,
+  putEntities,
+  putParameters,
+  type Shape,
+  type StoredWeights,
+} from "./weights.js";
 
 /** Where candidates move, the latest few moved tables are kept, within this much memory. */
 const CACHE_BYTES = 128 * 2 ** 20;
 const MOST_CACHED = 8;
 
-function planEngine(layout: Layout, shape: Shape) {
-  const resident = planWeights(layout, shape);
-  const { entityCount, rowBytes, movesCandidates } = resident;
+function planEngine(layout: Layout, shape: Shape, isHeld: boolean) {
+  const { entityCount } = shape;
+  const resident = planWeights(layout, { ...shape, entityCount: isHeld ? entityCount : 0 });
+  const { rowBytes, movesCandidates } = resident;
   const tableBytes = entityCount * rowBytes;
-  const cached = movesCandidates ? Math.min(MOST_CACHED, Math.floor(CACHE_BYTES / tableBytes)) : 0;
+  const cached = movesCandidates && isHeld ? Math.min(MOST_CACHED, Math.floor(CACHE_BYTES / tableBytes)) : 0;
   return {
     ...planTripleScorer(layout, resident),
+    entityCount,
     scores: layout.words(padded(entityCount)),
     heap: layout.bytes(heapBytes(1, entityCount)),
     tables: Array.from({ length: cached }, () => layout.bytes(tableBytes)),
@@ -32,67 +45,50 @@ export class Engine extends TripleScorer {
   private constructor(
     machine: Machine,
     protected override readonly plan: ReturnType<typeof planEngine>,
+    stored?: Floats,
   ) {
-    super(machine, plan);
+    super(machine, plan, stored);
   }
 
-  static async start(shape: Shape, weights: Weights, options: RunOptions): Promise<Engine> {
+  static async start(shape: Shape, weights: StoredWeights, options: RunOptions): Promise<Engine> {
     const layout = new Layout("This model", "Train it with a smaller --dim.");
-    const plan = planEngine(layout, shape);
+    const isHeld = isHeldWhole(weights);
+    const plan = planEngine(layout, shape, isHeld);
     const machine = await Machine.start(layout, options);
-    putWeights(machine, plan.resident, weights);
+    if (isHeld) putEntities(machine, plan.resident, 0, weights.entities);
+    putParameters(machine, plan.resident, weights.parameters);
     if (!areFinite(machine, plan.resident)) throw notFinite();
-    return new Engine(machine, plan);
+    return new Engine(machine, plan, isHeld ? undefined : weights.entities);
   }
 
   /** Every entity's score as the query's answer. The view lasts until the next call, and may be changed for `best`. */
   scoreEntities(anchor: number, direction: number): Float32Array {
     const { kernels } = this.machine;
-    const { resident, queries, candidates, scores } = this.plan;
-    const { operator, comparator, rowBytes, entityCount, movesCandidates } = resident;
-    kernels.applyOperator(
-      operator,
-      parametersAt(resident, direction),
-      entityAt(resident, anchor),
-      1,
-      rowBytes,
-      queries,
-      0,
-    );
-    const table = movesCandidates ? this.#movedTable(direction ^ 1) : resident.entities;
+    const { resident, entityCount, gathered, queries, candidates, scores } = this.plan;
+    const { operator, comparator, rowBytes, movesCandidates } = resident;
+    this.fetch(Uint32Array.of(anchor), direction, queries);
+    const table = movesCandidates ? this.#movedTable(direction ^ 1) : undefined;
+    const candidatesAt = (id: number, count: number) => {
+      if (table !== undefined) return table + id * rowBytes;
+      const rows = this.stored ? this.readStored(id, count, gathered) : entityAt(resident, id);
+      if (!movesCandidates) return rows;
+      kernels.applyOperator(operator, parametersAt(resident, direction ^ 1), rows, count, rowBytes, candidates, 0);
+      return candidates;
+    };
     for (let id = 0; id < entityCount; id += BLOCK) {
       const count = Math.min(BLOCK, entityCount - id);
-      if (table === undefined) {
-        kernels.applyOperator(
-          operator,
-          parametersAt(resident, direction ^ 1),
-          entityAt(resident, id),
-          count,
-          rowBytes,
-          candidates,
-          0,
-        );
-      }
-      kernels.scorePairs(
-        comparator,
-        queries,
-        0,
-        table === undefined ? candidates : table + id * rowBytes,
-        count,
-        rowBytes,
-        scores + 4 * id,
-      );
+      kernels.scorePairs(comparator, queries, 0, candidatesAt(id, count), count, rowBytes, scores + 4 * id);
     }
     return finiteScores(this.machine, scores, entityCount);
   }
 
   /** The best of the scores that `scoreEntities` returned, leaving out any that were set to −∞. */
   best(top: number): Scored[] {
-    const { resident, scores, heap } = this.plan;
-    const size = Math.min(top, resident.entityCount);
-    this.machine.floats(scores, padded(resident.entityCount)).fill(-Infinity, resident.entityCount);
+    const { entityCount, scores, heap } = this.plan;
+    const size = Math.min(top, entityCount);
+    this.machine.floats(scores, padded(entityCount)).fill(-Infinity, entityCount);
     clearHeaps(this.machine, heap, 1, size);
-    this.machine.kernels.keepBest(scores, 1, resident.entityCount, 0, 0, 0, 0, 0, 0, size, heap);
+    this.machine.kernels.keepBest(scores, 1, entityCount, 0, 0, 0, 0, 0, 0, size, heap);
     return readHeap(this.machine, heap, 0, size);
   }
 

@@ -5,9 +5,10 @@ import type { Queries } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
 import { Layout } from "../kernels/layout.js";
 import { countThreads, Team } from "../kernels/team.js";
-import { notFinite, Scan, scanCost } from "./scan.js";
+import { planCandidates } from "./candidates.js";
+import { Scan, scanCost } from "./scan.js";
 import type { ScanOptions, Scorer, Standings } from "./scorer.js";
-import { areFinite, planWeights, putWeights, type Shape, type Weights } from "./weights.js";
+import type { Shape, StoredWeights } from "./weights.js";
 
 /** A worker takes about this long to start, in the units of `scanCost`. */
 export const WORKER_COST = 2e9;
@@ -22,7 +23,7 @@ export class ModelScorer implements Scorer {
   constructor(
     private readonly platform: Platform,
     private readonly shape: Shape,
-    private readonly weights: Weights,
+    private readonly weights: StoredWeights,
     /** For whatever a call's own options leave out. */
     private readonly defaults: RunOptions,
   ) {}
@@ -49,12 +50,10 @@ export class ModelScorer implements Scorer {
     const cost = scanCost(this.shape, count, Math.min(count, 2 * this.shape.relationCount));
     const threads = countThreads(this.platform, run, cost / WORKER_COST);
     const layout = new Layout("Ranking", "Ask fewer queries at a time.");
-    const resident = planWeights(layout, this.shape);
-    const scan = new Scan(layout, resident, threads, queries, known, top);
+    const candidates = planCandidates(layout, this.shape, this.weights, queries);
+    const scan = new Scan(layout, candidates, threads, queries, known, top);
     const team = await Team.start(this.platform, layout, threads, run);
     try {
-      putWeights(team.machine, resident, this.weights);
-      if (!areFinite(team.machine, resident)) throw notFinite();
       return await read(scan, team);
     } finally {
       team.stop();

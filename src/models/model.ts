@@ -17,7 +17,7 @@ import type { Question } from "./question.js";
 import { type ScoredTriple, type ScoreOptions, scoreTriples, type Triples } from "./score.js";
 import type { Settings } from "./settings.js";
 import { type ModelContent, shapeOf, toTensorFile } from "./store.js";
-import type { Weights } from "./weights.js";
+import type { StoredWeights } from "./weights.js";
 
 /** How a run went. It is not saved, since equal runs must give equal bytes. */
 export interface TrainingSummary {
@@ -34,7 +34,7 @@ export class Model implements ModelContent {
   readonly settings: Settings;
   readonly entities: Labels;
   readonly relations: Labels;
-  readonly weights: Weights;
+  readonly weights: StoredWeights;
   readonly facts: Facts;
   readonly heldOut: Facts;
   readonly calibration?: Calibration;

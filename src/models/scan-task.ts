@@ -2,6 +2,7 @@ import { padded, scratchBytes } from "../kernels/abi/blocks.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Task } from "../kernels/thread.js";
+import type { Slab } from "./candidates.js";
 import { entityAt, parametersAt, type Resident } from "./weights.js";
 
 /** A run of queries meets a block of candidates. Both, and their scores, stay in the second-level cache. */
@@ -35,10 +36,10 @@ export interface ScanPlan {
 }
 
 /** Returns whether every score was finite. */
-function scanRun(machine: Machine, plan: ScanPlan, thread: number, first: number, count: number): boolean {
+function scanRun(machine: Machine, plan: ScanPlan, slab: Slab, thread: number, first: number, count: number): boolean {
   const { kernels } = machine;
   const { resident, top } = plan;
-  const { operator, comparator, rowBytes, entityCount } = resident;
+  const { operator, comparator, rowBytes } = resident;
   const { gathered, queries, block, targets, scores, rounding } = plan.scratch[thread];
   const directions = machine.words(plan.directions + 4 * first, count);
   // Where candidates move, a run has one direction.
@@ -69,9 +70,10 @@ function scanRun(machine: Machine, plan: ScanPlan, thread: number, first: number
   }
 
   const results = plan.results + 8 * first * (top ?? 1);
-  for (let id = 0; id < entityCount; id += BLOCK_CANDIDATES) {
-    const size = Math.min(BLOCK_CANDIDATES, entityCount - id);
-    const candidates = asCandidates(entityAt(resident, id), size);
+  for (let row = 0; row < slab.count; row += BLOCK_CANDIDATES) {
+    const id = slab.firstId + row;
+    const size = Math.min(BLOCK_CANDIDATES, slab.count - row);
+    const candidates = asCandidates(entityAt(resident, row), size);
     const tolerance = kernels.scoreBlock(comparator, queries, count, candidates, size, rowBytes, scores, rounding);
     if (!Number.isFinite(tolerance)) return false;
     kernels.maskListed(scores, count, size, id, plan.listed, plan.ranges + 8 * first);
@@ -82,12 +84,12 @@ function scanRun(machine: Machine, plan: ScanPlan, thread: number, first: number
   return true;
 }
 
-/** Scans the entity table for runs of queries, each given by its first query and its count. */
-export const scanTask: Task<{ plan: ScanPlan; runs: [number, number][] }, boolean> = {
+/** Scans a slab for runs of queries, each given by its first query and its count. */
+export const scanTask: Task<{ plan: ScanPlan; slab: Slab; runs: [number, number][] }, boolean> = {
   name: "scan",
-  run(thread, { plan, runs }) {
+  run(thread, { plan, slab, runs }) {
     for (let run = thread.claim(); run < runs.length; run = thread.claim()) {
-      if (!scanRun(thread.machine, plan, thread.index, ...runs[run])) return false;
+      if (!scanRun(thread.machine, plan, slab, thread.index, ...runs[run])) return false;
     }
     return true;
   },

@@ -1,12 +1,13 @@
-import { DivergenceError } from "../core/errors.js";
 import type { Answers } from "../graph/answers.js";
 import { pickTriples, type Queries, sortByColumn } from "../graph/queries.js";
 import { clearHeaps, readHeap, type Scored } from "../kernels/heaps.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Team } from "../kernels/team.js";
+import type { Candidates } from "./candidates.js";
+import { notFinite } from "./not-finite.js";
 import { planScanScratch, RUN_QUERIES, type ScanPlan, scanTask } from "./scan-task.js";
 import type { ScanOptions, Standings } from "./scorer.js";
-import { hasMatrices, type Resident, type Shape } from "./weights.js";
+import { hasMatrices, type Shape } from "./weights.js";
 
 /** About a tenth of a second, in the units of `scanCost`. */
 const SLICE_COST = 4e9;
@@ -28,9 +29,17 @@ export class Scan {
   #loaded = false;
 
   /** The answers that `known` has for a query are left out of it. `top` is for `best`. */
-  constructor(layout: Layout, resident: Resident, threads: number, queries: Queries, known?: Answers, top?: number) {
+  constructor(
+    layout: Layout,
+    private readonly candidates: Candidates,
+    threads: number,
+    queries: Queries,
+    known?: Answers,
+    top?: number,
+  ) {
+    const { resident, entityCount } = candidates;
     const count = queries.length / 3;
-    const byAnchor = sortByColumn(queries, 0, resident.entityCount).order;
+    const byAnchor = sortByColumn(queries, 0, entityCount).order;
     const { order, starts } = sortByColumn(queries, 1, 2 * resident.relationCount, byAnchor);
     this.#order = order;
     this.#sorted = pickTriples(queries, order);
@@ -97,7 +106,10 @@ export class Scan {
     const count = this.#order.length;
     [plan.anchors, plan.directions, plan.answers].forEach((offset, column) => {
       const words = machine.words(offset, count);
-      for (let query = 0; query < count; query++) words[query] = this.#sorted[3 * query + column];
+      for (let query = 0; query < count; query++) {
+        const word = this.#sorted[3 * query + column];
+        words[query] = offset === plan.directions ? word : this.candidates.rowOf(word);
+      }
     });
     const ranges = machine.words(plan.ranges, 2 * count);
     let end = 0;
@@ -117,14 +129,17 @@ export class Scan {
     const runCost = scanCost(this.#plan.resident, RUN_QUERIES, 0);
     // Workers leave the caller free, so their slices can be long enough to even out the runs.
     const slice = Math.ceil(SLICE_COST / runCost) * (team.threads > 1 ? 8 * team.threads : 1);
-    for (let first = 0; first < this.#runs.length; first += slice) {
-      onProgress?.({ stage: "ranking", fraction: first / this.#runs.length });
-      const finite = await team.run(scanTask, { plan: this.#plan, runs: this.#runs.slice(first, first + slice) });
-      if (finite.includes(false)) throw notFinite();
+    for (const slab of this.candidates.slabs(team.machine)) {
+      for (let first = 0; first < this.#runs.length; first += slice) {
+        const done = slab.firstId + (slab.count * first) / this.#runs.length;
+        onProgress?.({ stage: "ranking", fraction: done / this.candidates.entityCount });
+        const finite = await team.run(scanTask, {
+          plan: this.#plan,
+          slab,
+          runs: this.#runs.slice(first, first + slice),
+        });
+        if (finite.includes(false)) throw notFinite();
+      }
     }
   }
-}
-
-export function notFinite(): DivergenceError {
-  return new DivergenceError("The model's scores are not finite numbers. Train it again with a lower --rate.");
 }

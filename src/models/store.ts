@@ -1,4 +1,5 @@
 // How a graph model lies in a stored file. See docs/files.md.
+import { type MemoryOptions, mostLoadedBytes } from "../core/budget.js";
 import { InputError, OptionError } from "../core/errors.js";
 import { damaged } from "../formats/tensor-file-header.js";
 import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
@@ -6,11 +7,11 @@ import type { Vocabulary } from "../graph/align.js";
 import { countFacts, type Facts } from "../graph/graph.js";
 import { type Calibration, CALIBRATION_BASES } from "./calibration.js";
 import { checkSettings, type Settings } from "./settings.js";
-import { parameterShape, type Shape, type Weights } from "./weights.js";
+import { parameterShape, type Shape, type StoredWeights } from "./weights.js";
 
 export interface ModelContent extends Vocabulary {
   readonly settings: Settings;
-  readonly weights: Weights;
+  readonly weights: StoredWeights;
   /** The facts that it learnt. A lean model has none. */
   readonly facts: Facts;
   /** Validation facts: known, and not learnt. */
@@ -95,13 +96,13 @@ async function readCalibration(file: TensorReader, { relationCount }: Shape): Pr
   return { ...calibrationMetadata(stated), scores, logOdds, relationFacts };
 }
 
-export async function fromTensorFile(file: TensorReader): Promise<ModelContent> {
+export async function fromTensorFile(file: TensorReader, options: MemoryOptions = {}): Promise<ModelContent> {
   const settings = readSettings(file);
   const entities = await readLabels(file, "entity_labels");
   const relations = await readLabels(file, "relation_labels");
   const shape = shapeOf({ settings, entities, relations });
   const weights = {
-    entities: await file.read("entities", Float32Array, [shape.entityCount, shape.dim]),
+    entities: await file.floats("entities", [shape.entityCount, shape.dim], mostLoadedBytes(options)),
     parameters: await file.read("relations", Float32Array, parameterShape(shape)),
   };
   const facts = await readFacts(file, "facts", shape);

@@ -1,10 +1,12 @@
+import type { Floats } from "../core/floats.js";
 import { countFacts, type Facts } from "../graph/graph.js";
 import { directionOf, Side, sortByColumn } from "../graph/queries.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
-import { notFinite } from "./scan.js";
-import { parametersAt, type Resident } from "./weights.js";
+import { putRows } from "../kernels/rows.js";
+import { notFinite } from "./not-finite.js";
+import { paddingOf, parametersAt, type Resident } from "./weights.js";
 
 /** Rows are moved and scored this many at a time. */
 export const BLOCK = 256;
@@ -35,6 +37,8 @@ export class TripleScorer {
   constructor(
     readonly machine: Machine,
     protected readonly plan: TriplePlan,
+    /** The entities' rows, where the memory does not hold them. */
+    protected readonly stored?: Floats,
   ) {}
 
   /** Each triple's score when asked from one side. */
@@ -86,9 +90,25 @@ export class TripleScorer {
     const { kernels } = this.machine;
     const { resident, ids, gathered } = this.plan;
     const { operator, rowBytes } = resident;
-    this.machine.words(ids, entities.length).set(entities);
-    kernels.gatherRows(resident.entities, ids, entities.length, rowBytes, direction === undefined ? out : gathered);
+    const rows = direction === undefined ? out : gathered;
+    if (this.stored) entities.forEach((id, row) => this.readStored(id, 1, rows + row * rowBytes));
+    else {
+      this.machine.words(ids, entities.length).set(entities);
+      kernels.gatherRows(resident.entities, ids, entities.length, rowBytes, rows);
+    }
     if (direction === undefined) return;
     kernels.applyOperator(operator, parametersAt(resident, direction), gathered, entities.length, rowBytes, out, 0);
+  }
+
+  /** Copies consecutive rows of `stored` to `out`, and returns that. */
+  protected readStored(id: number, count: number, out: number): number {
+    const { resident } = this.plan;
+    putRows(
+      this.machine,
+      out,
+      this.stored!.subarray(id * resident.dim, (id + count) * resident.dim),
+      paddingOf(resident),
+    );
+    return out;
   }
 }

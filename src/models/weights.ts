@@ -1,4 +1,5 @@
 // A model's weights, as they are stored and as they lie in the kernels' memory.
+import type { Floats } from "../core/floats.js";
 import { padded } from "../kernels/abi/blocks.js";
 import { Operator } from "../kernels/abi/training.js";
 import type { Layout } from "../kernels/layout.js";
@@ -23,6 +24,20 @@ export interface Weights {
   parameters: Float32Array;
 }
 
+/** A trained model's weights, whose entities may stay on disk. */
+export interface StoredWeights {
+  entities: Floats;
+  parameters: Float32Array;
+}
+
+/** A larger table passes through the kernels' memory in slabs, as one on disk does. */
+const MOST_HELD_BYTES = 2 ** 31;
+/** Floats that are copied at a time. */
+const COPIED_FLOATS = 2 ** 18;
+
+export const isHeldWhole = ({ entities }: StoredWeights): boolean =>
+  entities instanceof Float32Array && entities.byteLength <= MOST_HELD_BYTES;
+
 /** Weights in memory, as plain data that a worker can be sent. */
 export interface Resident extends Shape, Architecture {
   rowBytes: number;
@@ -40,11 +55,11 @@ export function parameterShape({ model, dim, relationCount }: Shape): number[] {
   return hasMatrices(model) ? [relationCount, 2, dim, dim] : [relationCount, 2, dim];
 }
 
+const emptyParameters = (shape: Shape): Float32Array =>
+  new Float32Array(parameterShape(shape).reduce((product, length) => product * length));
+
 export function emptyWeights(shape: Shape): Weights {
-  return {
-    entities: new Float32Array(shape.entityCount * shape.dim),
-    parameters: new Float32Array(parameterShape(shape).reduce((product, length) => product * length)),
-  };
+  return { entities: new Float32Array(shape.entityCount * shape.dim), parameters: emptyParameters(shape) };
 }
 
 export function planWeights(layout: Layout, { model, dim, entityCount, relationCount }: Shape): Resident {
@@ -76,22 +91,56 @@ export function parametersAt({ parameters, parameterBytes }: Resident, direction
   return parameters + direction * parameterBytes;
 }
 
-function transfer(copy: typeof putRows, machine: Machine, resident: Resident, { entities, parameters }: Weights): void {
-  const padding = paddingOf(resident);
-  copy(machine, resident.entities, entities, padding);
-  const length = parameters.length / (2 * resident.relationCount);
-  for (let direction = 0; direction < 2 * resident.relationCount; direction++) {
-    const values = parameters.subarray(direction * length, (direction + 1) * length);
-    copy(machine, parametersAt(resident, direction), values, padding);
+/** Puts entities' rows into the table, from its row `first` on. */
+export function putEntities(machine: Machine, resident: Resident, first: number, rows: Floats): void {
+  const { dim } = resident;
+  const step = dim * Math.ceil(COPIED_FLOATS / dim);
+  for (let at = 0; at < rows.length; at += step) {
+    const values = rows.subarray(at, Math.min(rows.length, at + step));
+    putRows(machine, entityAt(resident, first + at / dim), values, paddingOf(resident));
   }
 }
 
-export function putWeights(machine: Machine, resident: Resident, weights: Weights): void {
-  transfer(putRows, machine, resident, weights);
+/** The table's rows as they are when each is read. */
+export function viewEntities(machine: Machine, resident: Resident): Floats {
+  const { dim, entityCount, rowBytes } = resident;
+  if (rowBytes === 4 * dim) return machine.floats(resident.entities, entityCount * dim);
+  return {
+    length: entityCount * dim,
+    subarray(start, end) {
+      const first = Math.floor(start / dim);
+      const rows = new Float32Array((Math.ceil(end / dim) - first) * dim);
+      takeRows(machine, entityAt(resident, first), rows, paddingOf(resident));
+      return rows.subarray(start - first * dim, end - first * dim);
+    },
+  };
+}
+
+function transfer(copy: typeof putRows, machine: Machine, resident: Resident, parameters: Float32Array): void {
+  const length = parameters.length / (2 * resident.relationCount);
+  for (let direction = 0; direction < 2 * resident.relationCount; direction++) {
+    const values = parameters.subarray(direction * length, (direction + 1) * length);
+    copy(machine, parametersAt(resident, direction), values, paddingOf(resident));
+  }
+}
+
+export function putParameters(machine: Machine, resident: Resident, parameters: Float32Array): void {
+  transfer(putRows, machine, resident, parameters);
+}
+
+export function takeParameters(machine: Machine, resident: Resident, parameters = emptyParameters(resident)) {
+  transfer(takeRows, machine, resident, parameters);
+  return parameters;
+}
+
+export function putWeights(machine: Machine, resident: Resident, { entities, parameters }: StoredWeights): void {
+  putEntities(machine, resident, 0, entities);
+  putParameters(machine, resident, parameters);
 }
 
 export function takeWeights(machine: Machine, resident: Resident, weights = emptyWeights(resident)): Weights {
-  transfer(takeRows, machine, resident, weights);
+  takeRows(machine, resident.entities, weights.entities, paddingOf(resident));
+  takeParameters(machine, resident, weights.parameters);
   return weights;
 }
 

@@ -7,6 +7,7 @@ import { crc32 } from "node:zlib";
 import { InputError, LimitError } from "../core/errors.js";
 import type { Chunks, Files, Input, Source } from "../core/io.js";
 import { guardChunks, openSource, writeStream } from "../core/sources.js";
+import { holdFile } from "./held-file.js";
 
 const READ_BYTES = 1 << 18;
 
@@ -79,6 +80,7 @@ async function openPath(path: string, signal?: AbortSignal): Promise<Input> {
     ...input,
     size: stats.size,
     slice: (start, end) => readSlice(path, start, Math.min(end, stats.size)).catch(fail),
+    hold: () => holdFile(path, fail),
   };
 }
 

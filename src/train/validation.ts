@@ -4,6 +4,7 @@ import { countFacts, countUses, type Facts } from "../graph/graph.js";
 import { pickTriples, queriesOf, sortByColumn } from "../graph/queries.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Team } from "../kernels/team.js";
+import { inPlace } from "../models/candidates.js";
 import { Scan, scanCost } from "../models/scan.js";
 import type { Settings } from "../models/settings.js";
 import type { Resident, Shape } from "../models/weights.js";
@@ -61,7 +62,7 @@ export class Validation {
       resident.entityCount,
       anchorsOf(queries, resident.entityCount),
     );
-    this.#scan = new Scan(layout, resident, threads, queries, known);
+    this.#scan = new Scan(layout, inPlace(resident), threads, queries, known);
   }
 
   async mrr(team: Team): Promise<number> {

@@ -1,4 +1,5 @@
 // Carries vectors into another table's space, by the linear map that best does so for the labels that both have.
+import { allOf } from "../core/floats.js";
 import { translate } from "../graph/align.js";
 import { commonestFirst, rowOf, type Table } from "../vectors/table.js";
 import type { Products } from "../vectors/products.js";
@@ -45,5 +46,5 @@ export function alignRows(products: Products, from: Table, to: Table, stiffness:
     return matrix;
   });
   solve(gram, map, dim);
-  return products.normalize(products.times(from.rows, Float32Array.from(map)));
+  return products.normalize(products.times(allOf(from.rows), Float32Array.from(map)));
 }

@@ -1,4 +1,5 @@
 // A vector for an entity that a model lacks. It is learnt in a miniature of the model, whose other rows stay still.
+import type { Floats } from "../core/floats.js";
 import { InputError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
 import { Random } from "../core/random.js";
@@ -31,7 +32,7 @@ class Selection {
   }
 
   /** The selected rows of a table that has `count`. */
-  rowsOf(table: Float32Array, count: number): Float32Array {
+  rowsOf(table: Floats, count: number): Float32Array {
     const length = table.length / count;
     const rows = new Float32Array(this.size * length);
     for (const [id, place] of this.#places) rows.set(table.subarray(id * length, (id + 1) * length), place * length);

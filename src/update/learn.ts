@@ -1,4 +1,5 @@
 // The weights of a model after a change to its facts. docs/updates.md gives the reasons.
+import { allOf } from "../core/floats.js";
 import { clamp } from "../core/numbers.js";
 import type { Progress, RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
@@ -82,9 +83,10 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const settings = { ...settlingSettings(model.settings, shape, factCount), seed, updates: epochs * epochFacts };
   const random = new Random(seed, factCount, shape.entityCount);
 
+  const old = { ...model.weights, entities: allOf(model.weights.entities) };
   const settler = await Settler.start(platform, shape, settings, Math.max(PROBE_FACTS, epochFacts), options);
   try {
-    settler.begin(model.weights, isKept, fresh);
+    settler.begin(old, isKept, fresh);
     await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), historyOf(model, change, isKept, freeze));
     settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
     const weights = await settler.run(epochs, (epoch) => {
@@ -92,7 +94,7 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
       return joinFacts([fresh, drawFacts(settled, replayed, random)]);
     });
     // A row that takes a step of no length is still scaled to its constraint, which can change its last bit.
-    if (freeze) copyKept(model.weights, isKept, shape.dim, weights);
+    if (freeze) copyKept(old, isKept, shape.dim, weights);
     return { weights, updates: settings.updates };
   } finally {
     settler.stop();

@@ -1,4 +1,5 @@
 // Joins accumulated vectors that were made apart.
+import { allOf } from "../core/floats.js";
 import { InputError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
@@ -81,7 +82,7 @@ export async function combine(platform: Platform, shards: readonly Vectors[], op
   const [first] = shards;
   const settings = settingsOf(first);
   const attachments = new Attachments().add(await first.attachments.all());
-  let table: Table;
+  let table: Table<Float32Array>;
   if (areSums(first)) {
     const corrections = await reweighMemberships(new Job(platform, settings, options), shards, attachments);
     table = sumTables([...shards.map((shard) => ({ ...shard, weightOf: () => 1 })), ...corrections]);
@@ -90,7 +91,7 @@ export async function combine(platform: Platform, shards: readonly Vectors[], op
     table = sumTables(shards.map((shard) => ({ ...shard, weightOf: weightIn(shard) })));
     (await Products.start(table.dim, options)).normalize(table.rows);
   }
-  if (options.freeze) table.rows.set(first.rows);
+  if (options.freeze) table.rows.set(allOf(first.rows));
 
   const digests = await Promise.all(shards.map((shard) => readDigests(shard.attachments)));
   attachments.add(digestTensors(Float64Array.from(digests.flatMap((each) => Array.from(each)))));

@@ -1,6 +1,6 @@
 import { Labels } from "../core/labels.js";
 import { indices } from "../graph/queries.js";
-import type { Table } from "../vectors/table.js";
+import { rowOf, type Table } from "../vectors/table.js";
 
 /** A table, with what each of its rows is multiplied by. */
 export interface Term extends Table {
@@ -8,7 +8,7 @@ export interface Term extends Table {
 }
 
 /** Rows and counts summed by label. The first table's labels keep their ids, and the others' follow. */
-export function sumTables(terms: readonly Term[]): Table {
+export function sumTables(terms: readonly Term[]): Table<Float32Array> {
   const [{ dim, metric, labels: first }] = terms;
   const labels: Labels = first.select(indices(first.size));
   const places = terms.map((term) => Uint32Array.from(term.labels, (label) => labels.add(label)));
@@ -17,8 +17,8 @@ export function sumTables(terms: readonly Term[]): Table {
   const kinds = new Uint8Array(labels.size);
   terms.forEach((term, index) => {
     places[index].forEach((place, id) => {
-      const weight = term.weightOf(id);
-      for (let at = 0; at < dim; at++) rows[place * dim + at] += weight * term.rows[id * dim + at];
+      const [weight, row] = [term.weightOf(id), rowOf(term, id)];
+      for (let at = 0; at < dim; at++) rows[place * dim + at] += weight * row[at];
       counts[place] += term.counts![id];
       kinds[place] = term.kinds![id];
     });

@@ -45,17 +45,23 @@ export interface ExportReport {
   files: string[];
   vectors: number;
   dim: number;
-  /** The labels that the format could not hold as they are. */
+  /** The labels that the format could not hold as they are: the first million of them. */
   respelt: { label: string; as: string }[];
 }
+
+const MOST_RESPELT = 1_000_000;
 
 function labelledRows(table: Table, { onProgress, signal }: ExportOptions): LabelledRows {
   const { labels, counts, kinds, dim } = table;
   const ids = commonestFirst(table);
-  const column = <Value>(valueOf: (id: number) => Value) => Array.from(ids, valueOf);
+  const column =
+    <Value>(valueOf: (id: number) => Value) =>
+    (index: number) =>
+      valueOf(ids[index]);
   return {
+    count: ids.length,
     dim,
-    labels: column((id) => labels.at(id)),
+    label: column((id) => labels.at(id)),
     row(index) {
       if (index % 4096 === 0) {
         signal?.throwIfAborted();
@@ -125,12 +131,12 @@ export async function exportVectors(
   }
 
   const exact = labelledRows(table, options);
-  const rows = { ...exact, labels: format.spell ? respell(exact.labels, format.spell) : exact.labels };
+  const spelt = format.spell && respell(exact, format.spell, (text) => table.labels.find(text) >= 0);
+  const rows = { ...exact, label: spelt?.label ?? exact.label };
   const chunks = await format.chunks(rows);
   if (format.labels) await writePair(files, [target, chunks], [targets[1], format.labels.chunks(rows)]);
   else await writeCompressing(files, target, chunks);
-  const respelt = exact.labels.flatMap((label, at) =>
-    label === rows.labels[at] ? [] : { label, as: rows.labels[at] },
-  );
+  const changed = spelt?.changed.subarray(0, MOST_RESPELT) ?? [];
+  const respelt = Array.from(changed, (index) => ({ label: exact.label(index), as: rows.label(index) }));
   return { ...report, respelt };
 }

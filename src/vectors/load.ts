@@ -1,3 +1,4 @@
+import type { MemoryOptions } from "../core/budget.js";
 import type { Input, Source } from "../core/io.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
@@ -10,7 +11,7 @@ import { fromTensorFile, type VectorsContent } from "./store.js";
 import { kindsBySpelling } from "./titles.js";
 import { Vectors } from "./vectors.js";
 
-export interface LoadVectorsOptions extends RunOptions {
+export interface LoadVectorsOptions extends RunOptions, MemoryOptions {
   /** Of a word2vec or GloVe file. The default is UTF-8. */
   encoding?: string;
   skipBadLines?: boolean;
@@ -30,11 +31,11 @@ async function importRows(input: Input, options: LoadVectorsOptions): Promise<Ve
   return { labels, dim, rows, kinds: kindsBySpelling(labels), metric: "cosine" };
 }
 
-async function fromStored(platform: Platform, input: Input, options: RunOptions): Promise<Vectors | Model> {
+async function fromStored(platform: Platform, input: Input, options: LoadVectorsOptions): Promise<Vectors | Model> {
   const file = await TensorReader.open(platform, input);
-  if (file.kind === "vectors") return new Vectors(platform, await fromTensorFile(file), options);
+  if (file.kind === "vectors") return new Vectors(platform, await fromTensorFile(file, options), options);
   const [store, { Model }] = await Promise.all([import("../models/store.js"), import("../models/model.js")]);
-  return new Model(platform, await store.fromTensorFile(file), options);
+  return new Model(platform, await store.fromTensorFile(file, options), options);
 }
 
 /** Opens stored vectors, a graph model, or a word2vec or GloVe file. Any of them may be compressed. */

@@ -1,6 +1,7 @@
 // How vectors lie in a stored file. See docs/files.md.
+import { type MemoryOptions, mostLoadedBytes } from "../core/budget.js";
 import { damaged } from "../formats/tensor-file-header.js";
-import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
+import { labelTensors, readLabels, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
 import { Attachments } from "./attachments.js";
 import { METRICS, type Metric, type Table } from "./table.js";
 
@@ -16,7 +17,7 @@ export async function toTensorFile(content: VectorsContent): Promise<TensorFile>
   const { labels, dim, rows, metric, counts, kinds, metadata, attachments } = content;
   const taken = attachments?.names.find(isOwnTensor);
   if (taken) throw new RangeError(`An attachment cannot be named "${taken}".`);
-  const tensors: Record<string, Tensor> = {
+  const tensors: TensorFile["tensors"] = {
     ...(await attachments?.all()),
     ...labelTensors("labels", labels),
     vectors: { shape: [labels.size, dim], data: rows },
@@ -26,7 +27,7 @@ export async function toTensorFile(content: VectorsContent): Promise<TensorFile>
   return { kind: "vectors", metadata: { ...metadata, metric }, tensors };
 }
 
-export async function fromTensorFile(file: TensorReader): Promise<VectorsContent> {
+export async function fromTensorFile(file: TensorReader, options: MemoryOptions = {}): Promise<VectorsContent> {
   const { metric, ...metadata } = file.metadata;
   if (!METRICS.includes(metric as Metric)) throw damaged(file.name, `its metric is "${metric}"`);
   const labels = await readLabels(file, "labels");
@@ -34,7 +35,7 @@ export async function fromTensorFile(file: TensorReader): Promise<VectorsContent
   return {
     labels,
     dim,
-    rows: await file.read("vectors", Float32Array, [labels.size, dim]),
+    rows: await file.floats("vectors", [labels.size, dim], mostLoadedBytes(options)),
     metric: metric as Metric,
     counts: file.has("counts") ? await file.read("counts", Float64Array, [labels.size]) : undefined,
     kinds: file.has("kinds") ? await file.read("kinds", Uint8Array, [labels.size]) : undefined,

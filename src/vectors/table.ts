@@ -1,3 +1,4 @@
+import type { Floats } from "../core/floats.js";
 import type { Labels } from "../core/labels.js";
 
 export const METRICS = ["cosine", "l1"] as const;
@@ -9,11 +10,11 @@ export const KINDS = ["word", "entity", "class", "property"] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** Labelled rows of numbers. The arrays are held, not copied, and must not change afterwards. */
-export interface Table {
+export interface Table<Rows extends Floats = Floats> {
   readonly labels: Labels;
   readonly dim: number;
   /** `labels.size` rows of `dim` floats, unpadded. They need not have unit length. */
-  readonly rows: Float32Array;
+  readonly rows: Rows;
   readonly metric: Metric;
   /** How often each label was seen. */
   readonly counts?: Float64Array | Uint32Array;

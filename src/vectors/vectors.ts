@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import type { Floats } from "../core/floats.js";
 import type { Target } from "../core/io.js";
 import { type Labels, toLabel } from "../core/labels.js";
 import { checkChoice, checkInteger, type RunOptions } from "../core/options.js";
@@ -41,7 +42,7 @@ const HALF_WEIGHT_FREQUENCY = 1e-3;
 export class Vectors implements Table {
   readonly labels: Labels;
   readonly dim: number;
-  readonly rows: Float32Array;
+  readonly rows: Floats;
   readonly metric: Metric;
   readonly counts?: Float64Array | Uint32Array;
   readonly kinds?: Uint8Array;

@@ -1,20 +1,30 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.js";
 import { Labels } from "../../src/core/labels.js";
-import { labelTensors, openTensorFile, readLabels, writeTensorFile } from "../../src/formats/tensor-file.js";
+import {
+  labelTensors,
+  openTensorFile,
+  readLabels,
+  TensorReader,
+  writeTensorFile,
+} from "../../src/formats/tensor-file.js";
+import { platform } from "../../src/node/platform.js";
 
 /** Files that are byte arrays, read in place or as a stream of small chunks. */
 function memory({ seekable = true, ...extra } = {}) {
   const files = {
     ...extra,
-    bytesRead: 0,
+
     async open(bytes) {
       async function* chunks() {
         for (let at = 0; at < bytes.length; at += 70_001) yield bytes.subarray(at, at + 70_001);
       }
-      const slice = async (start, end) => ((files.bytesRead += end - start), bytes.subarray(start, end));
+      const slice = async (start, end) => bytes.subarray(start, end);
       return { name: "m.safetensors", chunks: chunks(), ...(seekable && { size: bytes.length, slice }) };
     },
     async write(target, chunks) {
@@ -59,18 +69,6 @@ describe.each([true, false])("a tensor file (seekable: %s)", (seekable) => {
     expect(await file.read("weights", Float32Array)).toEqual(sample.tensors.weights.data);
   });
 
-  test("reads any range of rows, across blocks", async () => {
-    const data = Uint32Array.from({ length: 200_000 * 7 }, (_, index) => index);
-    const file = await open(await bytesOf({ ...sample, tensors: { rows: { shape: [200_000, 7], data } } }));
-    const rowArbitrary = fc.integer({ min: 0, max: 200_000 });
-    const property = fc.asyncProperty(rowArbitrary, rowArbitrary, async (a, b) => {
-      const [first, last] = [Math.min(a, b), Math.max(a, b)];
-      const rows = await file.readRows("rows", Uint32Array, first, last);
-      return Buffer.from(rows.buffer).equals(Buffer.from(data.slice(first * 7, last * 7).buffer));
-    });
-    await fc.assert(property, { seed: 1, numRuns: 15 });
-  });
-
   test("is refused if any one byte is changed, or if it is cut anywhere", async () => {
     const bytes = await bytesOf(sample);
     for (let at = 0; at < bytes.length; at++) {
@@ -100,15 +98,49 @@ test("equal content gives equal bytes, whatever the order of keys and whichever 
   expect(await bytesOf(reordered, memory({ crc32 }))).toEqual(await bytesOf(sample));
 });
 
-test("a large file is read and checked only where it is asked for", async () => {
-  const files = memory({ crc32 });
-  const data = new Uint8Array(70 * 2 ** 20);
-  const bytes = await bytesOf({ ...sample, tensors: { rows: { shape: [70 * 1024, 1024], data } } }, files);
-  bytes[bytes.length - 1] = 1;
-  const file = await openTensorFile(files, bytes);
-  expect(await file.readRows("rows", Uint8Array, 5, 6)).toHaveLength(1024);
-  expect(files.bytesRead).toBeLessThan(2 * 2 ** 20);
-  await expect(file.read("rows", Uint8Array)).rejects.toThrow(/"rows" fails its checksum/);
+describe("floats that stay in their file", () => {
+  const data = Float32Array.from({ length: 1_400_000 }, (_, index) => index);
+  const path = join(mkdtempSync(join(tmpdir(), "kbvec-")), "rows.safetensors");
+  const write = (data) =>
+    writeTensorFile(platform, path, { ...sample, tensors: { rows: { shape: [data.length], data } } });
+  const open = async () => TensorReader.open(platform, await platform.open(path), 0);
+  afterAll(() => rmSync(dirname(path), { recursive: true }));
+
+  test("give any stretches, in any order, also after the file is replaced", async () => {
+    const place = fc.integer({ min: 0, max: data.length });
+    const property = fc.asyncProperty(fc.array(fc.tuple(place, place, fc.boolean())), async (stretches) => {
+      await write(data);
+      const floats = await (await open()).floats("rows", undefined, 0);
+      await write(new Float32Array(3));
+      let end = 0;
+      return stretches.every(([start, length, goesOn]) => {
+        start = goesOn ? end : start;
+        end = Math.min(data.length, start + (length >> (length % 20)));
+        const [got, wanted] = [floats, data].map((each) => each.subarray(start, end).slice().buffer);
+        return Buffer.from(got).equals(Buffer.from(wanted));
+      });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
+  test("are checked only where they are read", async () => {
+    await write(data);
+    writeFileSync(path, readFileSync(path).fill(1, 5_000_000, 5_000_001));
+    const file = await open();
+    const floats = await file.floats("rows", [data.length], 0);
+    expect([...floats.subarray(5, 7)]).toEqual([5, 6]);
+    expect(() => floats.subarray(1_100_000, 1_100_001)).toThrow(/"rows" fails its checksum/);
+    await expect(file.verify()).rejects.toThrow(/"rows" fails its checksum/);
+  });
+
+  test("are written as the array would be, and the digest tells files apart", async () => {
+    const digest = await write(data);
+    const [bytes, file] = [readFileSync(path), await open()];
+    expect(file.digest).toBe(digest);
+    expect(await write(await file.floats("rows", undefined, 0))).toBe(digest);
+    expect(readFileSync(path).equals(bytes)).toBe(true);
+    expect(await write(data.with(9, 0))).not.toBe(digest);
+  });
 });
 
 test("labels are stored as tensors", async () => {

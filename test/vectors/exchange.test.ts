@@ -28,11 +28,17 @@ test("a float's decimal reads back as the same float", () => {
   for (const text of ["", "-", ".", "1.2.3", "0x10", "Infinity", "1,5"]) expect(parseDecimal(text)).toBeNaN();
 });
 
+function respelt(labels) {
+  const rows = { count: labels.length, label: (index) => labels[index] };
+  const { label } = respell(rows, word2vecLabel, (text) => labels.includes(text));
+  return labels.map((_, index) => label(index));
+}
+
 test("respelt labels never merge, and those that needed no change get none", () => {
-  expect(respell(["a b", "a_b", "a\tb", "a_b~2"], word2vecLabel)).toEqual(["a_b~3", "a_b", "a_b~4", "a_b~2"]);
+  expect(respelt(["a b", "a_b", "a\tb", "a_b~2"])).toEqual(["a_b~3", "a_b", "a_b~4", "a_b~2"]);
   const label = fc.string({ unit: fc.constantFrom(..."a_ \n~2"), minLength: 1, maxLength: 4 });
   const property = fc.property(fc.uniqueArray(label, { maxLength: 60, size: "max" }), (labels) => {
-    const spelt = respell(labels, word2vecLabel);
+    const spelt = respelt(labels);
     expect(new Set(spelt).size).toBe(labels.length);
     spelt.forEach((text, at) =>
       /\s/.test(labels[at]) ? expect(text).not.toMatch(/\s/) : expect(text).toBe(labels[at]),

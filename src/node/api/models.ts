@@ -1,3 +1,4 @@
+import type { MemoryOptions } from "../../core/budget.js";
 import type { Source } from "../../core/io.js";
 import type { RunOptions } from "../../core/options.js";
 import type { EvaluateOptions, Evaluation } from "../../evaluate/link-prediction.js";
@@ -19,7 +20,7 @@ export type { RecipeName, Settings } from "../../models/settings.js";
 export type { EvaluateOptions, Evaluation, Model };
 
 /** Opens a model from a path, a URL, a `File` or bytes. A cut, damaged or newer file is refused with its cause. */
-export async function loadModel(source: Source, options: RunOptions = {}): Promise<Model> {
+export async function loadModel(source: Source, options: RunOptions & MemoryOptions = {}): Promise<Model> {
   return (await import("../../models/load.js")).loadModel(platform, source, options);
 }
 
