@@ -1,7 +1,7 @@
 import type { TensorReader } from "../formats/tensor-file.js";
 import type { Vocabulary } from "../graph/align.js";
 import { Answers } from "../graph/answers.js";
-import { countFacts, type Facts, type Graph } from "../graph/graph.js";
+import { countFacts, type Facts, type Graph, type ReadReport } from "../graph/graph.js";
 import { Side } from "../graph/queries.js";
 import type { Settings } from "./settings.js";
 import { fromTensorFile } from "./store.js";
@@ -17,6 +17,9 @@ export interface GraphDescription {
   /** The commonest first. */
   byRelation: { relation: string; name?: string; triples: number }[];
   settings?: Settings;
+  /** What messages call a graph, and what reading it left out. */
+  name?: string;
+  report?: ReadReport;
 }
 
 export interface VectorsDescription {
@@ -58,6 +61,8 @@ export function describeGraph(graph: Graph): GraphDescription {
     kind: "graph",
     ...count(graph, [facts, valid, test]),
     splits: given.length > 1 ? Object.fromEntries(given) : undefined,
+    name: graph.name,
+    report: graph.report,
   };
 }
 

@@ -3,8 +3,9 @@ import type { CorpusOptions } from "../../formats/read-corpus.js";
 import type { EntityLink, Linker, LinkerOptions, LinkOptions } from "../../linking/linker.js";
 import type { Span } from "../../linking/spans.js";
 import type { LinkerWeights } from "../../linking/weights.js";
+import { openVectors } from "../given-vectors.js";
 import { platform } from "../platform.js";
-import { type LoadVectorsOptions, openVectors, type VectorsSource } from "./vectors.js";
+import type { LoadVectorsOptions, VectorsSource } from "./vectors.js";
 
 export type { PhraseEntry } from "../../linking/linker.js";
 export type { EntityLink, Linker, LinkerOptions, LinkerWeights, LinkOptions, Span };

@@ -1,11 +1,11 @@
 import type { CorpusOptions, CorpusSource } from "../../formats/read-corpus.js";
 import type { GraphSource } from "../../formats/read-graph.js";
-import { isGraph } from "../../graph/graph.js";
 import type { AccumulateOptions as Options } from "../../indexing/accumulate.js";
 import type { Page } from "../../text/document.js";
 import type { Vectors } from "../../vectors/vectors.js";
-import { files } from "../files.js";
-import { readGraph } from "./graphs.js";
+import { asOptionalGraph } from "../given-graphs.js";
+import { platform } from "../platform.js";
+import { withScratch } from "../with-scratch.js";
 
 export type { CorpusFormat } from "../../formats/corpus-formats.js";
 export type { AccumulateReport } from "../../indexing/accumulate.js";
@@ -25,25 +25,18 @@ export interface AccumulateOptions extends Omit<Options, "graph"> {
  * MediaWiki dump, JSON lines, plain text, a folder of those, documents, or a list. For a graph alone, pass `[]`.
  */
 export async function accumulate(corpus: CorpusSource, options: AccumulateOptions = {}): Promise<Vectors> {
-  const [{ accumulate }, { resolveSettings }, { platform }, { ScratchFile }] = await Promise.all([
+  const [{ accumulate }, { resolveSettings }] = await Promise.all([
     import("../../indexing/accumulate.js"),
     import("../../indexing/settings.js"),
-    import("../platform.js"),
-    import("../scratch.js"),
   ]);
   // A wrong option should not wait for a large graph to be read.
   resolveSettings(options);
-  const { graph: source, encoding, skipBadLines, signal, onProgress } = options;
-  const graph =
-    source === undefined || isGraph(source)
-      ? source
-      : await readGraph(source, { encoding, skipBadLines, signal, onProgress });
-  const scratch = new ScratchFile();
-  return accumulate(platform, corpus, { ...options, graph }, scratch).finally(() => scratch.close());
+  const graph = await asOptionalGraph(options.graph, options);
+  return withScratch((scratch) => accumulate(platform, corpus, { ...options, graph }, scratch));
 }
 
 /** The documents and redirects of a corpus, one at a time. Links name their targets as written, before redirects. */
 export async function* readCorpus(corpus: CorpusSource, options: CorpusOptions = {}): AsyncGenerator<Page> {
   const { CorpusReader } = await import("../../formats/read-corpus.js");
-  yield* new CorpusReader(files, options).pages(corpus);
+  yield* new CorpusReader(platform, options).pages(corpus);
 }

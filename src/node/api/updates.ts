@@ -1,15 +1,16 @@
 import { OptionError } from "../../core/errors.js";
 import type { RunOptions } from "../../core/options.js";
 import type { CorpusSource } from "../../formats/read-corpus.js";
-import { isGraph } from "../../graph/graph.js";
 import type { Model } from "../../models/model.js";
 import type { OpenFact } from "../../update/infer.js";
 import type { MergeOptions } from "../../update/merge.js";
 import type { UpdateModelOptions as ModelOptions } from "../../update/update-model.js";
 import type { UpdateVectorsOptions as VectorsOptions } from "../../update/update-vectors.js";
 import type { Vectors } from "../../vectors/vectors.js";
+import { asOptionalGraph } from "../given-graphs.js";
 import { platform } from "../platform.js";
-import { type GraphSource, readGraph, type ReadOptions } from "./graphs.js";
+import { withScratch } from "../with-scratch.js";
+import type { GraphSource } from "./graphs.js";
 
 export type { UpdateModelReport } from "../../update/update-model.js";
 export type { UpdateVectorsReport } from "../../update/update-vectors.js";
@@ -25,21 +26,11 @@ export interface UpdateVectorsOptions extends Omit<VectorsOptions, "graph"> {
   graph?: GraphSource;
 }
 
-async function asGraph(
-  source: GraphSource | undefined,
-  { encoding, skipBadLines, signal }: Omit<ReadOptions, "format">,
-) {
-  if (source === undefined || isGraph(source)) return source;
-  return Array.isArray(source) && source.length === 0
-    ? undefined
-    : readGraph(source, { encoding, skipBadLines, signal });
-}
-
 /** A model that has also learnt these facts, with any new entities and relations. To retract only, pass `[]`. */
 export async function updateModel(model: Model, facts: GraphSource, options: UpdateModelOptions = {}): Promise<Model> {
   if (!model?.weights) throw new OptionError("updateModel takes a graph model. For vectors, use updateVectors.");
   const { updateModel } = await import("../../update/update-model.js");
-  const [graph, retract] = [await asGraph(facts, options), await asGraph(options.retract, options)];
+  const [graph, retract] = [await asOptionalGraph(facts, options), await asOptionalGraph(options.retract, options)];
   return updateModel(model, graph, { ...options, retract });
 }
 
@@ -51,13 +42,9 @@ export async function inferVector(model: Model, facts: readonly OpenFact[], opti
 /** Accumulated vectors that also hold these documents. For facts alone, pass `[]` and a `graph`. */
 export async function updateVectors(vectors: Vectors, corpus: CorpusSource, options: UpdateVectorsOptions = {}) {
   if (!vectors?.rows) throw new OptionError("updateVectors takes vectors. For a graph model, use updateModel.");
-  const [{ updateVectors }, { ScratchFile }] = await Promise.all([
-    import("../../update/update-vectors.js"),
-    import("../scratch.js"),
-  ]);
-  const graph = await asGraph(options.graph, options);
-  const scratch = new ScratchFile();
-  return updateVectors(platform, vectors, corpus, { ...options, graph }, scratch).finally(() => scratch.close());
+  const { updateVectors } = await import("../../update/update-vectors.js");
+  const graph = await asOptionalGraph(options.graph, options);
+  return withScratch((scratch) => updateVectors(platform, vectors, corpus, { ...options, graph }, scratch));
 }
 
 /** Joins vectors that were accumulated apart with the same settings. The first one's labels keep their ids. */

@@ -3,11 +3,11 @@ import { OptionError } from "../../core/errors.js";
 import type { Source, Target } from "../../core/io.js";
 import type { TaskName } from "../../evaluate/assess.js";
 import type { Assessment, AssessOptions } from "../../evaluate/assessment.js";
-import type { Model } from "../../models/model.js";
 import type { CreateVectorsOptions, LabelledVector } from "../../vectors/create.js";
 import type { ExportOptions, ExportReport } from "../../vectors/export.js";
 import type { LoadVectorsOptions } from "../../vectors/load.js";
 import type { Vectors } from "../../vectors/vectors.js";
+import { openVectors, openVectorsOrModel, type VectorsSource } from "../given-vectors.js";
 import { areSameFile } from "../paths.js";
 import { platform } from "../platform.js";
 
@@ -25,10 +25,8 @@ export type {
   LoadVectorsOptions,
   TaskName,
   Vectors,
+  VectorsSource,
 };
-
-/** Vectors, a graph model, or a file of either. */
-export type VectorsSource = Vectors | Model | Source;
 
 /** Opens stored vectors, a graph model's entities, or a word2vec or GloVe file, which may be compressed. */
 export async function loadVectors(source: Source, options: LoadVectorsOptions = {}): Promise<Vectors> {
@@ -38,15 +36,6 @@ export async function loadVectors(source: Source, options: LoadVectorsOptions = 
 /** Vectors from numbers of your own, which are copied. */
 export async function createVectors(entries: Iterable<LabelledVector>, options: CreateVectorsOptions = {}) {
   return (await import("../../vectors/create.js")).createVectors(platform, entries, options);
-}
-
-const isLoaded = (from: VectorsSource): from is Exclude<VectorsSource, Source> =>
-  typeof from === "object" && from !== null && "save" in from;
-
-/** The vectors themselves, a model's entities, or those of a file. */
-export async function openVectors(from: VectorsSource, options: LoadVectorsOptions = {}): Promise<Vectors> {
-  const loaded = isLoaded(from) ? from : await loadVectors(from, options);
-  return "vectors" in loaded ? loaded.vectors : loaded;
 }
 
 /** Writes vectors, or a graph model's entities, in another tool's format. */
@@ -65,9 +54,7 @@ export async function exportVectors(
       throw new OptionError(`The export would replace its own source, ${from}. Choose another path.`);
     }
   }
-  const { loadVectorsOrModel } = await import("../../vectors/load.js");
-  const loaded = isLoaded(from) ? from : await loadVectorsOrModel(platform, from, options);
-  return exportVectors(platform, loaded, target, options);
+  return exportVectors(platform, await openVectorsOrModel(from, options), target, options);
 }
 
 /** Scores vectors on a public set, given as a file or a folder, or on questions drawn from a file of types. */

@@ -1,0 +1,7 @@
+import type { Scratch } from "../indexing/spool.js";
+
+/** Runs `work` with room on disk, which is given back however it ends. */
+export async function withScratch<Result>(work: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+  const scratch = new (await import("./scratch.js")).ScratchFile();
+  return work(scratch).finally(() => scratch.close());
+}
