@@ -1,9 +1,8 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
+import { type Command, CommanderError } from "commander";
 import { KbvecError, OptionError } from "../core/errors.js";
-import { registerCommands } from "./commands/index.js";
 import { notice, printable } from "./output.js";
+import { createProgram } from "./program.js";
 
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
@@ -11,10 +10,11 @@ const BAD_USAGE = 2;
 /** The command that runs, once the arguments are parsed. */
 let running: Command | undefined;
 
-/** The library says `minCount` where its user typed `--min-count`. */
+/** The library says `minCount` or `valid` where its user typed `--min-count` or `--valid-size`. */
 function withFlags(message: string): string {
-  const flagOf = (name: string) => running?.options.find((option) => option.attributeName() === name)?.long;
-  return message.replaceAll(/(?<=^| )[a-z]+[A-Z]\w*(?= )/g, (name) => flagOf(name) ?? name);
+  const flagOf = (name: string) =>
+    running?.options.find((option) => [name, `${name}Size`].includes(option.attributeName()))?.long;
+  return message.replaceAll(/^[a-z]+(?= must| belongs)|(?<=^| )[a-z]+[A-Z]\w*(?= )/g, (name) => flagOf(name) ?? name);
 }
 
 /** Says what went wrong, and returns the exit status. */
@@ -25,7 +25,7 @@ function report(error: unknown): number {
   const message = printable(error instanceof Error ? error.message : String(error));
   if (error instanceof KbvecError) notice(error instanceof OptionError ? withFlags(message) : message);
   else if (error instanceof RangeError && /allocation failed/i.test(message))
-    notice("There is not enough memory for this job.");
+    notice("There is not enough memory for this job. Free some, or try a smaller input or --dim.");
   else notice(`Unexpected error: ${message}. Set KBVEC_DEBUG=1 to see where it arose.`);
   return error instanceof OptionError ? BAD_USAGE : BAD_INPUT;
 }
@@ -38,7 +38,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 // Losing the notices must not lose the work.
 process.stderr.on("error", () => {});
 
-const program = new Command("kbvec").description(manifest.description).version(manifest.version).exitOverride();
-registerCommands(program);
-program.hook("preAction", (_, command) => void (running = command));
+const program = createProgram().hook("preAction", (_, command) => void (running = command));
 await program.parseAsync().catch((error) => (process.exitCode = report(error)));

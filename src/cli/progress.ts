@@ -1,4 +1,4 @@
-import { SingleBar } from "cli-progress";
+import type { SingleBar } from "cli-progress";
 import type { Progress } from "../core/options.js";
 import { notice } from "./output.js";
 
@@ -10,14 +10,17 @@ function clock(seconds: number): string {
 }
 
 /** A bar in a terminal, and a plain line every few seconds elsewhere. Call `end` before printing anything else. */
-export class ProgressBar {
+class ProgressBar {
   #bar?: SingleBar;
   #stage?: string;
   #stageStart = 0;
   #lastLine = performance.now();
 
+  /** `Bar` is given in a terminal. */
+  constructor(private readonly Bar?: typeof SingleBar) {}
+
   /** `secondsLeft` is estimated from the fraction where it is not given. */
-  show({ stage, fraction, secondsLeft }: Progress & { secondsLeft?: number }, detail = ""): void {
+  readonly show = ({ stage, fraction, secondsLeft }: Progress & { secondsLeft?: number }, detail = ""): void => {
     const now = performance.now();
     if (stage !== this.#stage) [this.#stage, this.#stageStart] = [stage, now];
     const spent = (now - this.#stageStart) / 1000;
@@ -26,10 +29,10 @@ export class ProgressBar {
     const left = secondsLeft === undefined ? "" : `${clock(secondsLeft)} left`;
     const text = [stage + percent, detail, left].filter(Boolean).join(", ");
 
-    if (process.stderr.isTTY) {
+    if (this.Bar) {
       if (!this.#bar) {
         const look = { barsize: 20, barCompleteChar: "█", barIncompleteChar: "░" };
-        this.#bar = new SingleBar({
+        this.#bar = new this.Bar({
           ...look,
           format: "{bar} {text}",
           clearOnComplete: true,
@@ -43,7 +46,7 @@ export class ProgressBar {
       this.#lastLine = now;
       notice(text);
     }
-  }
+  };
 
   end(): void {
     this.#bar?.stop();
@@ -53,7 +56,7 @@ export class ProgressBar {
 
 /** Runs `work` with a bar that is gone when it ends, however it ends. */
 export async function withProgress<Result>(work: (bar: ProgressBar) => Promise<Result>): Promise<Result> {
-  const bar = new ProgressBar();
+  const bar = new ProgressBar(process.stderr.isTTY ? (await import("cli-progress")).SingleBar : undefined);
   try {
     return await work(bar);
   } finally {

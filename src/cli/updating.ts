@@ -3,7 +3,6 @@ import { OptionError } from "../core/errors.js";
 import { grouped } from "../core/numbers.js";
 import { type CorpusFormat, corpusFormatOfName } from "../formats/corpus-formats.js";
 import { formatOfName } from "../formats/graph-formats.js";
-import { sniffTensorFile } from "../formats/tensor-sniff.js";
 import type { Model } from "../models/model.js";
 import {
   mergeVectors,
@@ -13,15 +12,15 @@ import {
   type UpdateVectorsReport,
 } from "../node/api/updates.js";
 import { loadVectors } from "../node/api/vectors.js";
-import { areSameFile, isFile } from "../node/paths.js";
+import { areSameFile } from "../node/paths.js";
 import { platform } from "../node/platform.js";
 import { loadVectorsOrModel } from "../vectors/load.js";
 import { Vectors } from "../vectors/vectors.js";
 import { printCorpusNotices } from "./corpus-notices.js";
-import { type CommonFlags, runOptions } from "./flags.js";
+import { type CommonFlags, refuseFlags, runOptions } from "./flags.js";
 import { type InputFlags, loadGraph, loadSideGraph } from "./input.js";
-import { notice, print, printable, printJson } from "./output.js";
-import { checkOutput } from "./overwrite.js";
+import { listCounts, notice, print, printable, printJson } from "./output.js";
+import { checkOutput, isStoredFile } from "./overwrite.js";
 import { withProgress } from "./progress.js";
 
 interface Flags extends CommonFlags, InputFlags {
@@ -44,22 +43,12 @@ interface Outcome {
   summary: Record<string, number>;
 }
 
-function refuse(flags: Flags, names: (keyof Flags)[], subject: string): void {
-  const name = names.find((each) => flags[each] !== undefined);
-  if (name) throw new OptionError(`--${name.replace(/[A-Z]/, "-$&").toLowerCase()} does not apply to ${subject}.`);
-}
-
 function tell(count: number | undefined, text: string): void {
   if (count) notice(`${text}: ${grouped(count)}.`);
 }
 
-async function isStoredFile(path: string): Promise<boolean> {
-  if (path.endsWith(".safetensors")) return true;
-  return (await isFile(path)) && (await sniffTensorFile(await platform.open(path))).isStored;
-}
-
 async function growModel(model: Model, sources: string[], flags: Flags): Promise<Outcome> {
-  refuse(flags, ["graph", "types", "classes", "minCount", "corpusFormat"], "a graph model");
+  refuseFlags(flags, ["graph", "types", "classes", "minCount", "corpusFormat"], "a graph model");
   for (const source of sources) {
     if (await isStoredFile(source))
       throw new OptionError(`${source} is no graph. Graph models cannot be merged: give the facts.`);
@@ -72,7 +61,7 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
   const result = await withProgress((bar) =>
     updateModel(model, graph, {
       ...options,
-      onProgress: (progress) => bar.show(progress),
+      onProgress: bar.show,
       onReport: (r) => (report = r),
     }),
   );
@@ -89,7 +78,7 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
 }
 
 async function growVectors(old: Vectors, sources: string[], flags: Flags): Promise<Outcome> {
-  refuse(flags, ["retract", "epochs", "seed"], "accumulated vectors");
+  refuseFlags(flags, ["retract", "epochs", "seed"], "accumulated vectors");
   const { freeze, types, classes, minCount, corpusFormat: format, encoding, skipBadLines } = flags;
   const options = { ...(await runOptions(flags)), freeze };
   const shards = [old];
@@ -105,7 +94,7 @@ async function growVectors(old: Vectors, sources: string[], flags: Flags): Promi
   const result = await withProgress((bar) =>
     updateVectors(merged, corpus, {
       ...reading,
-      onProgress: (progress) => bar.show(progress),
+      onProgress: bar.show,
       onReport: (r) => (report = r),
     }),
   );
@@ -134,6 +123,5 @@ export async function runUpdate(path: string, additions: string[], flags: Flags)
   if (output === "-") return;
   const seconds = (performance.now() - start) / 1000;
   if (flags.json) return printJson({ ...report, seconds, output });
-  const counts = Object.entries(summary).map(([name, count]) => `${name} ${grouped(count)}`);
-  if (result !== old) print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${counts.join(", ")}.`);
+  if (result !== old) print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${listCounts(summary)}.`);
 }

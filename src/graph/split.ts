@@ -40,7 +40,7 @@ export function splitGraph(graph: Graph, options: SplitOptions = {}): Graph {
   const { kept, held } = holdOut(facts, graph.entities.size, graph.relations.size, wanted, seed);
   const spared = countFacts(held);
   if (spared < wanted) {
-    const remedy = spared > 0 ? "Ask for fewer with --valid and --test, or drop" : "Add facts, or drop";
+    const remedy = spared > 0 ? "Ask for fewer with --valid-size and --test-size, or drop" : "Add facts, or drop";
     throw new InputError(
       `cannot hold out ${wanted} of the ${total} facts and keep every entity and relation in training: ` +
         `after ${spared}, each fact left is the last of one. ${remedy} rare entities with --min-entity-facts.`,

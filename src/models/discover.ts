@@ -22,7 +22,7 @@ export interface DiscoverOptions extends ScanOptions {
   /** Only triples of these relations. */
   relations?: readonly string[];
   /** How many queries may be asked, each against every entity. The default keeps the search to some seconds. */
-  queries?: number;
+  questions?: number;
 }
 
 export interface Discovery extends ScoredTriple {
@@ -83,7 +83,7 @@ async function propose(model: Model, queries: Queries, expected: Float32Array, k
 async function findMissing(model: Model, wanted: Uint8Array, top: number, options: DiscoverOptions) {
   const { known, entities, settings } = model;
   const limit =
-    options.queries ?? Math.max(LEAST_QUERIES, top, Math.floor(DEFAULT_WORK / (entities.size * settings.dim)));
+    options.questions ?? Math.max(LEAST_QUERIES, top, Math.floor(DEFAULT_WORK / (entities.size * settings.dim)));
   const { queries, expected } = openQueries(known, wanted, limit);
   const hasLoops = new Uint8Array(wanted.length);
   for (let at = 0; at < model.facts.length; at += 3)
@@ -129,7 +129,7 @@ async function findDoubtful(model: Model, wanted: Uint8Array, top: number) {
 export async function discover(model: Model, options: DiscoverOptions = {}): Promise<Discovery[]> {
   const { top = 100, relations } = options;
   checkInteger("top", top, 1);
-  checkInteger("queries", options.queries, 1);
+  checkInteger("questions", options.questions, 1);
   requireFacts(model.facts, "discovery");
   const wanted = new Uint8Array(model.relations.size).fill(relations ? 0 : 1);
   for (const label of relations ?? []) wanted[model.relations.resolve(label, "relation")] = 1;

@@ -239,7 +239,7 @@ describe("discover", () => {
   });
 
   test("keeps to the given relations and count of queries", async () => {
-    const found = await discover(model, { relations: ["likes"], queries: 2 });
+    const found = await discover(model, { relations: ["likes"], questions: 2 });
     expect(new Set(found.map(({ relation }) => relation))).toEqual(new Set(["likes"]));
     expect(found.length).toBeLessThanOrEqual(16);
   });

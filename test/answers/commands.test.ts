@@ -90,12 +90,12 @@ describe("predict", () => {
   });
 });
 
-test("score prints a table in which no label is a formula, and whose other rows read back as their triples", async () => {
+test("score prints a table in which no label is a formula, and whose rows read back as their triples", async () => {
   const asked = [["p1", "owns", FORMULA], withheld[0], withheld[0]];
   const [output] = await run("score", path, fileOf("asked.tsv", asked));
-  expect(cells(output)[1][2]).toBe(`'${FORMULA}`);
-  const again = await json("score", path, fileOf("scored.tsv", [output]), "--skip-bad-lines");
-  expect(again.map(tripleOf)).toEqual(asked.slice(1));
+  expect(cells(output)[1][2]).toBe(` ${FORMULA}`);
+  const again = await json("score", path, fileOf("scored.tsv", [output]));
+  expect(again.map(tripleOf)).toEqual(asked);
 });
 
 describe("evaluate", () => {

@@ -1,7 +1,10 @@
 // The command line, run as a process.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { temporaryName } from "../../src/node/files.js";
@@ -93,6 +96,25 @@ test("a model may come through a pipe, or compressed", async () => {
   expect((await start(root, "info -", FILES["short.tsv"]).ended).stderr).toMatch(/^<stdin>:2: /);
 });
 
+test("info reads word2vec and GloVe files, and tells them from graphs of numbers", async () => {
+  const exported = async (format) => (await start(root, `export model --format ${format} -o -`).ended).bytes;
+  const lines = await exported("word2vec");
+  for (const bytes of [lines, gzipSync(await exported("word2vec-binary")), lines.subarray(lines.indexOf("\n") + 1)]) {
+    expect(await describe(bytes)).toMatchObject({ kind: "vectors", labels: 168, dim: 8 });
+  }
+  expect(await json("info -", "0.1\t0.2\t0.3\n1\t2\t3\n")).toMatchObject({ kind: "graph", triples: 2 });
+});
+
+test.each(["discover model --top 5000", "export model --format word2vec -o -", "train --help"])(
+  "%s ends quietly when its reader has had enough",
+  async (words) => {
+    const child = spawn(process.execPath, [resolve("dist/cli.js"), ...words.split(" ")], { cwd: root });
+    child.stdout.destroy();
+    const [[status], stderr] = await Promise.all([once(child, "close"), text(child.stderr)]);
+    expect([status, stderr]).toEqual([0, expect.not.stringMatching(/EPIPE|error|cannot/i)]);
+  },
+);
+
 test("accumulate writes nothing but the vectors to standard output", async () => {
   const { bytes } = await start(root, "accumulate --graph test.tsv -o - --dim 4 --threads 1").ended;
   expect(await describe(bytes)).toMatchObject({ kind: "vectors", dim: 4 });
@@ -116,18 +138,20 @@ test.concurrent.for([
   ["train short.tsv -o model", 1, /^short\.tsv:2: expected 3 columns.*--skip-bad-lines/],
   ["train cut.tsv.gz -o model --skip-bad-lines", 1, /^cut\.tsv\.gz: the gzip file ends early/],
   ["train model -o new", 1, /^model: this holds a model or vectors/],
-  ["demo --time -1", 2, /^time must be/],
+  ["split facts.tsv -o new --test-size -1", 2, /^--test-size must be/],
+  ["train facts.tsv -o - --json", 2, /^--json needs standard output to itself/],
+  ["demo --time -1", 2, /^--time must be/],
   ["train facts.tsv -o nowhere/model", 1, /^nowhere\/model: cannot write/],
   ["train wide.tsv -o new --dim 4096", 1, /needs \d+\.\d GiB of memory.*--dim/],
   ["train facts.tsv -o cut.model --model complex --rate 1000", 1, /^Training diverged.*--rate/],
   ["train facts.tsv -o model --resume", 1, /^model\.checkpoint: this is not a checkpoint/],
-  ["train facts.tsv -o model --dim 0", 2, /^dim must be a whole number from 1/],
-  ["train facts.tsv -o model --time soon", 2, /--time.*must be a number/],
+  ["train facts.tsv -o model --dim 0", 2, /^--dim must be a whole number from 1/],
+  ["train facts.tsv -o model --time soon", 2, /--time.*must be a number.* See kbvec train --help/],
   ["train facts.tsv -o facts.tsv", 2, /would replace the input/],
   ["accumulate --graph facts.tsv -o facts.tsv", 2, /would replace the input/],
   ["accumulate short.tsv --corpus-format text -o short.tsv", 2, /would replace the input/],
   ["accumulate --graph facts.tsv -o new --min-count 0", 2, /^--min-count must be/],
-  ["predict model --head p1 --relation knows --threads 0", 2, /^threads must be/],
+  ["predict model --head p1 --relation knows --threads 0", 2, /^--threads must be/],
   ["predict model --head p1000 --relation knows", 1, /"p1000".*Did you mean.*"p100"/],
   ["evaluate cut.model test.tsv", 1, /^cut\.model: the file is cut short/],
   ["info altered.model", 1, /^altered\.model: the file is damaged.*checksum/],

@@ -11,7 +11,17 @@ test("split says what it skipped, and audit agrees with it about the folder", as
   const rows = [..."abcde"].flatMap((head) => [..."abcde"].map((tail) => `${head}|r|${tail}`));
   writeFileSync(file, [...rows, "a|other|b", "short"].join("\n"));
 
-  const flags = ["--delimiter", "|", "--skip-bad-lines", "--drop-relations", "other", "--valid", "0", "--test", "0.2"];
+  const flags = [
+    "--delimiter",
+    "|",
+    "--skip-bad-lines",
+    "--drop-relations",
+    "other",
+    "--valid-size",
+    "0",
+    "--test-size",
+    "0.2",
+  ];
   const [output, notices] = await run("split", file, "-o", folder, "--json", ...flags);
   const { files, ...audit } = JSON.parse(output);
   expect(files).toEqual([join(folder, "train.tsv"), join(folder, "test.tsv")]);

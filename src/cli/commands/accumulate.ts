@@ -1,13 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { grouped } from "../../core/numbers.js";
-import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
+import { OptionError } from "../../core/errors.js";
+import type { CorpusFormat } from "../../formats/corpus-formats.js";
 import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
-import type { AccumulateReport } from "../../node/api/text.js";
+import { readCorpusSettings } from "../../node/api/refining.js";
+import { accumulate, type AccumulateReport } from "../../node/api/text.js";
+import { KINDS } from "../../vectors/table.js";
 import { printCorpusNotices } from "../corpus-notices.js";
-import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addCommonOptions, type CommonFlags, corpusFormatOption, number, repeated, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { print, printable, printJson } from "../output.js";
+import { listCounts, print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
+import { withProgress } from "../progress.js";
 
 interface Flags extends CommonFlags, InputFlags, SettingsOptions {
   output: string;
@@ -24,14 +27,8 @@ function weights(text: string, earlier: Record<string, number> = {}): Record<str
   return { ...earlier, ...Object.fromEntries(pairs.map(([name, weight]) => [name.trim(), number(weight)])) };
 }
 
-async function run(corpus: string[], flags: Flags, command: Command): Promise<void> {
-  if (corpus.length === 0 && !flags.graph && !flags.types) command.error("error: give a corpus, a --graph, or both");
-  const [{ accumulate }, { withProgress }, { KINDS }] = await Promise.all([
-    import("../../node/api/text.js"),
-    import("../progress.js"),
-    import("../../vectors/table.js"),
-  ]);
-  const { readCorpusSettings } = await import("../../node/api/refining.js");
+async function run(corpus: string[], flags: Flags): Promise<void> {
+  if (corpus.length === 0 && !flags.graph && !flags.types) throw new OptionError("Give a corpus, a --graph, or both.");
   const tuned = flags.settings === undefined ? {} : await readCorpusSettings(flags.settings);
   const settings = resolveSettings(
     { ...tuned, ...flags, weights: { ...tuned.weights, ...flags.weights } },
@@ -44,7 +41,7 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
   const options = { ...(await runOptions(flags)), ...settings, graph, types, classes, format, encoding, skipBadLines };
   let report!: AccumulateReport;
   const vectors = await withProgress((bar) =>
-    accumulate(corpus, { ...options, onProgress: (progress) => bar.show(progress), onReport: (r) => (report = r) }),
+    accumulate(corpus, { ...options, onProgress: bar.show, onReport: (r) => (report = r) }),
   );
   await vectors.save(output);
   printCorpusNotices(report);
@@ -57,9 +54,8 @@ async function run(corpus: string[], flags: Flags, command: Command): Promise<vo
   const seconds = (performance.now() - start) / 1000;
   if (flags.json) return printJson({ labels: vectors.size, ...sizes, dim: vectors.dim, ...report, seconds });
   const { documents, tokens, links, facts } = report;
-  const list = (counts: object) => Object.entries(counts).map(([name, count]) => `${name} ${grouped(count)}`);
-  print(`Read ${list({ documents, tokens, links, facts }).join(", ")}.`);
-  print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${list(sizes).join(", ")}.`);
+  print(`Read ${listCounts({ documents, tokens, links, facts })}.`);
+  print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${listCounts(sizes)}.`);
 }
 
 export function register(program: Command): void {
@@ -68,7 +64,7 @@ export function register(program: Command): void {
     .description("make vectors for words, entities, classes and properties from text and facts")
     .argument("[corpus...]", "MediaWiki dumps, JSON lines, plain text, folders of those, or -")
     .requiredOption("-o, --output <file>", "where the vectors go")
-    .option("--graph <file>", "facts about the entities; may be repeated", (file, all: string[] = []) => [...all, file])
+    .option("--graph <graph>", "facts about the entities; may be repeated", repeated)
     .option("--types <file>", "an entity and its class on each line, or rdf:type statements")
     .option("--classes <file>", "a class and its parent on each line, or rdfs:subClassOf statements")
     .addOption(new Option("--method <name>", "how contexts are summed (default: reflective)").choices(METHODS))
@@ -81,7 +77,7 @@ export function register(program: Command): void {
     .option("--settings <file>", "start from the JSON that kbvec tune wrote for a corpus")
     .option("--relatedness", "weigh each link and fact by 1 + the link relatedness of its ends")
     .option("--memory <MiB>", "the budget, which limits the number of labels (default: 4096)", number)
-    .addOption(new Option("--corpus-format <format>", "if the corpus's start does not say").choices(CORPUS_FORMATS));
+    .addOption(corpusFormatOption());
   addFilterOptions(addInputOptions(command));
   addCommonOptions(command, "kbvec accumulate enwiki.xml.bz2 --graph dbpedia.ttl.bz2 -o wiki.safetensors").action(run);
 }

@@ -1,20 +1,12 @@
 import type { Command } from "commander";
-import {
-  addNeighborOptions,
-  addVectorOptions,
-  loadOptions,
-  type NeighborFlags,
-  printNeighbors,
-  vectorsCommand,
-} from "../vector-flags.js";
+import { addNearestOptions, type NearestFlags, printNearest } from "../nearest.js";
+import { vectorsCommand } from "../vector-flags.js";
+
+function run(file: string, a: string, b: string, c: string, flags: NearestFlags): Promise<void> {
+  return printNearest(file, flags, (vectors) => vectors.analogy(a, b, c, flags));
+}
 
 export function register(program: Command): void {
-  const command = vectorsCommand(program, "analogy", "a is to b as c is to what?").arguments("<a> <b> <c>");
-  addVectorOptions(addNeighborOptions(command, "that of b"), "kbvec analogy wiki.safetensors man king woman").action(
-    async (file: string, a: string, b: string, c: string, flags: NeighborFlags) => {
-      const { loadVectors } = await import("../../node/api/vectors.js");
-      const vectors = await loadVectors(file, await loadOptions(flags));
-      printNeighbors(await vectors.analogy(a, b, c, flags), flags);
-    },
-  );
+  const command = vectorsCommand(program, "analogy", "a is to b as c is to what?").arguments("<a> <b> <c>").action(run);
+  addNearestOptions(command, "that of b", "kbvec analogy wiki.safetensors man king woman");
 }

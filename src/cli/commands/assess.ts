@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { TASK_NAMES } from "../../evaluate/assess.js";
-import type { Assessment, AssessOptions, TaskName } from "../../node/api/vectors.js";
+import { assess, type Assessment, type AssessOptions, type TaskName } from "../../node/api/vectors.js";
 import { number } from "../flags.js";
 import { notice, print, printable, printJson, printTable } from "../output.js";
+import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
 type Flags = VectorFlags & AssessOptions & { sections?: boolean };
@@ -37,12 +38,8 @@ export function register(program: Command): void {
     .option("--allow-seen-types", "score vectors that were made with the tested types, and flag the result");
   addVectorOptions(command, "kbvec assess wiki.safetensors analogy questions-words.txt --commonest 30000").action(
     async (file: string, task: TaskName, set: string, flags: Flags) => {
-      const { assess } = await import("../../node/api/vectors.js");
-      const { withProgress } = await import("../progress.js");
       const options = { ...flags, kernels: undefined, ...(await loadOptions(flags)) };
-      const result = await withProgress((bar) =>
-        assess(file, task, set, { ...options, onProgress: (progress) => bar.show(progress) }),
-      );
+      const result = await withProgress((bar) => assess(file, task, set, { ...options, onProgress: bar.show }));
       for (const note of result.notes) notice(printable(note));
       if (flags.json) printJson(result);
       else describe(result, flags);

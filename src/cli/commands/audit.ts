@@ -54,8 +54,8 @@ export function register(program: Command): void {
     .command("audit")
     .description("report duplicates, leakage and unseen entities in a graph's splits")
     .argument("<graph...>", "a folder of splits, a file, or wordnet")
-    .option("--valid <file>", "validation facts that go with the graph")
-    .option("--test <file>", "test facts that go with the graph");
+    .option("--valid <graph>", "validation facts that go with the graph")
+    .option("--test <graph>", "test facts that go with the graph");
   addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec audit train.tsv --test test.tsv").action(
     async (sources: string[], flags: InputFlags & CommonFlags & { valid?: string; test?: string }) => {
       const audit = await auditGraph(await loadGraph([...sources, { valid: flags.valid, test: flags.test }], flags));

@@ -2,13 +2,11 @@ import type { Command } from "commander";
 import { timeKernels, type TimingOptions } from "../../node/api/kernels.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { notice, printJson, printTable } from "../output.js";
+import { withProgress } from "../progress.js";
 
 async function run(flags: CommonFlags & Pick<TimingOptions, "dim" | "seconds" | "only">): Promise<void> {
-  const { withProgress } = await import("../progress.js");
   const { kernels } = await runOptions(flags);
-  const timings = await withProgress((bar) =>
-    timeKernels({ ...flags, kernels, onProgress: (progress) => bar.show(progress) }),
-  );
+  const timings = await withProgress((bar) => timeKernels({ ...flags, kernels, onProgress: bar.show }));
   if (flags.json) return printJson(timings);
   notice("Billions of elements a second, on one thread.");
   const ratios = [["simd", "scalar"], ...("custom" in timings[0].rates ? [["custom", "simd"]] : [])];

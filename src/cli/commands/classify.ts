@@ -4,15 +4,14 @@ import { grouped } from "../../core/numbers.js";
 import { classify, type Measure } from "../../node/api/answers.js";
 import { loadModel } from "../../node/api/models.js";
 import { platform } from "../../node/platform.js";
-import { shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
-import { notice, print, printJson, printTable } from "../output.js";
+import { notice, print, printJson, printTable, shown } from "../output.js";
+import { withProgress } from "../progress.js";
 
 type Flags = CommonFlags & InputFlags & { valid?: string; measure?: Measure };
 
 async function run(path: string, source: string, flags: Flags): Promise<void> {
-  const { withProgress } = await import("../progress.js");
   const validSource = flags.valid ?? source;
   const split = (await platform.list(validSource)) && ("valid" as const);
   if (flags.valid === undefined && !split) {
@@ -24,7 +23,7 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   const labelled = await loadRows(source, flags);
   const valid = await loadRows(validSource, { ...flags, split });
   const result = await withProgress((bar) =>
-    classify(model, labelled, { valid, measure: flags.measure, onProgress: (progress) => bar.show(progress) }),
+    classify(model, labelled, { valid, measure: flags.measure, onProgress: bar.show }),
   );
 
   const { accuracy, triples, unknown, accuracyOnKnown, measure, relations } = result;
@@ -45,9 +44,9 @@ export function register(program: Command): void {
   const command = program
     .command("classify")
     .description("measure how well a threshold for each relation tells true triples from false ones")
-    .argument("<model>")
+    .argument("<model>", "what kbvec train wrote")
     .argument("<labelled>", "triples with a fourth column of 1 or -1, or a folder of splits")
-    .option("--valid <labelled>", "triples that set the thresholds (default: the folder's)")
+    .option("--valid <graph>", "true and false triples that set the thresholds (default: the folder's)")
     .option("--measure <name>", "mix, or log-odds, which is faster and less accurate (default: mix)")
     .action(run);
   addCommonOptions(addInputOptions(command), "kbvec classify facts.safetensors test.tsv --valid valid.tsv");

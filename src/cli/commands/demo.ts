@@ -25,6 +25,7 @@ async function run(flags: CommonFlags & { time?: number; output?: string }): Pro
     `Training Structured Embeddings for ${time} s on WordNet: ${grouped(graph.facts.length / 3)} facts about ${grouped(graph.entities.size)} entities.`,
   );
   const model = await trainInteractively(graph, { ...options, time, output });
+  if (output === "-") return;
   const filtered = await evaluate(model, graph);
   const raw = await evaluate(model, graph, { raw: true });
   const predictions = await Promise.all(

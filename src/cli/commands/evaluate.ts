@@ -2,23 +2,23 @@ import { type Command, Option } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { SCORER_NAMES } from "../../models/scorer.js";
 import { evaluate, type EvaluateOptions, loadModel } from "../../node/api/models.js";
-import { printEvaluation, printFigures, shown } from "../figures.js";
+import { printFigures } from "../figures.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
-import { notice, print, printJson } from "../output.js";
+import { notice, print, printJson, shown } from "../output.js";
+import { withProgress } from "../progress.js";
 
 type Flags = CommonFlags &
   InputFlags &
   Pick<EvaluateOptions, "raw" | "scorer" | "variance"> & { known?: string[]; byRelation?: boolean };
 
 async function run(path: string, source: string, flags: Flags): Promise<void> {
-  const { withProgress } = await import("../progress.js");
   const model = await loadModel(path, await runOptions(flags));
   const graph = await loadGraph(source, flags);
   const known = await Promise.all((flags.known ?? []).map((each) => loadSideGraph(each, flags)));
   const { raw, scorer, variance } = flags;
   const evaluation = await withProgress((bar) =>
-    evaluate(model, graph, { raw, scorer, variance, known, onProgress: (progress) => bar.show(progress) }),
+    evaluate(model, graph, { raw, scorer, variance, known, onProgress: bar.show }),
   );
 
   const { skipped, seen } = evaluation;
@@ -28,7 +28,11 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   if (!raw && model.facts.length === 0 && !graph.test && known.length === 0)
     notice("This is a lean model: its training facts count as wrong answers. Give them with --known.");
   if (flags.json) return printJson(evaluation);
-  printEvaluation(evaluation);
+  printFigures(evaluation.protocol, [
+    ["both", evaluation],
+    ["head", evaluation.head],
+    ["tail", evaluation.tail],
+  ]);
   if (!flags.byRelation) return;
   print("");
   printFigures(
@@ -41,7 +45,7 @@ export function register(program: Command): void {
   const command = program
     .command("evaluate")
     .description("measure link prediction: rank the head and the tail of each fact")
-    .argument("<model>")
+    .argument("<model>", "what kbvec train wrote")
     .argument("<graph>", "test facts, or a folder of splits")
     .option("--raw", "leave other true answers in the ranking")
     .addOption(new Option("--scorer <name>", "what ranks the candidates (default: model)").choices(SCORER_NAMES))

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { number } from "../flags.js";
+import { addExample, number } from "../flags.js";
 import { notice, print, printJson } from "../output.js";
 
 async function run(model: string | undefined, flags: { port?: number; output?: string; json?: boolean }) {
@@ -17,13 +17,13 @@ async function run(model: string | undefined, flags: { port?: number; output?: s
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("explore")
     .description("serve a page that trains and questions models, on this machine only")
     .argument("[model]", "a model or vectors for the page to open")
     .option("--port <n>", "the port to listen on (default: any free one)", number)
     .addOption(new Option("-o, --output <folder>", "write the page as static files instead").conflicts("port"))
     .option("--json", "print one JSON value")
-    .addHelpText("after", "\nExample:\n  kbvec explore model.safetensors")
     .action(run);
+  addExample(command, "kbvec explore model.safetensors");
 }

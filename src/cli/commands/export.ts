@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
-import type { ExportFormat, ExportReport } from "../../node/api/vectors.js";
-import { OptionError } from "../../core/errors.js";
+import { type ExportFormat, type ExportReport, exportVectors } from "../../node/api/vectors.js";
 import { notice, printable, printJson } from "../output.js";
+import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
 interface Flags extends VectorFlags {
@@ -30,13 +30,8 @@ export function register(program: Command): void {
   addVectorOptions(command, "kbvec export wordnet.safetensors --format npy -o wordnet.npy").action(
     async (file: string, flags: Flags) => {
       const { format, output, labels, json } = flags;
-      if (json && [output, labels].includes("-")) throw new OptionError("--json needs standard output to itself.");
-      const { exportVectors } = await import("../../node/api/vectors.js");
-      const { withProgress } = await import("../progress.js");
       const options = { ...(await loadOptions(flags)), format, labels };
-      const report = await withProgress((bar) =>
-        exportVectors(file, output, { ...options, onProgress: (progress) => bar.show(progress) }),
-      );
+      const report = await withProgress((bar) => exportVectors(file, output, { ...options, onProgress: bar.show }));
       describe(report);
       if (json) printJson(report);
     },

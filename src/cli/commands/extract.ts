@@ -1,11 +1,12 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
-import { CORPUS_FORMATS, type CorpusFormat } from "../../formats/corpus-formats.js";
+import type { CorpusFormat } from "../../formats/corpus-formats.js";
 import { extract, type ExtractOptions, type ExtractReport, writeExtracted } from "../../node/api/extraction.js";
 import { printCorpusNotices } from "../corpus-notices.js";
-import { addCommonOptions, type CommonFlags, number } from "../flags.js";
-import { notice, print, printable, printJson } from "../output.js";
+import { addCommonOptions, addTextOptions, type CommonFlags, corpusFormatOption, number } from "../flags.js";
+import { listCounts, notice, print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
+import { withProgress } from "../progress.js";
 
 interface Flags extends CommonFlags, Pick<ExtractOptions, "verbs" | "encoding" | "skipBadLines"> {
   output: string;
@@ -20,20 +21,17 @@ function printNotices(report: ExtractReport): void {
 }
 
 async function run(corpus: string[], flags: Flags): Promise<void> {
-  const { withProgress } = await import("../progress.js");
   const { output, verbs, threads, encoding, skipBadLines, corpusFormat: format } = flags;
   await checkOutput(output, corpus);
   const start = performance.now();
   let report!: ExtractReport;
   const options = { verbs, threads, encoding, skipBadLines, format, onReport: (r: ExtractReport) => (report = r) };
-  await withProgress((bar) =>
-    writeExtracted(extract(corpus, { ...options, onProgress: (progress) => bar.show(progress) }), output),
-  );
+  await withProgress((bar) => writeExtracted(extract(corpus, { ...options, onProgress: bar.show }), output));
   printNotices(report);
   if (output === "-") return;
   const seconds = (performance.now() - start) / 1000;
   if (flags.json) return printJson({ ...report, seconds, output });
-  const counts = `facts ${grouped(report.facts)}, verbs ${grouped(report.verbs)}`;
+  const counts = listCounts({ facts: report.facts, verbs: report.verbs });
   print(`Wrote ${printable(output)} in ${seconds.toFixed(1)} s: ${counts}.`);
 }
 
@@ -46,8 +44,6 @@ export function register(program: Command): void {
     .option("--verbs <n|all>", "keep the commonest verbs (default: 100)", (text) =>
       text === "all" ? text : number(text),
     )
-    .addOption(new Option("--corpus-format <format>", "if the corpus's start does not say").choices(CORPUS_FORMATS))
-    .option("--encoding <name>", "the text's encoding (default: utf-8, or what a byte-order mark says)")
-    .option("--skip-bad-lines", "go on past lines that cannot be read, and count them");
-  addCommonOptions(command, "kbvec extract articles.jsonl -o facts.tsv").action(run);
+    .addOption(corpusFormatOption());
+  addCommonOptions(addTextOptions(command), "kbvec extract articles.jsonl -o facts.tsv").action(run);
 }

@@ -23,31 +23,16 @@ import * as tune from "./tune.js";
 import * as update from "./update.js";
 
 /** In the order of the help. */
-const COMMANDS = [
-  demo,
-  info,
-  train,
-  evaluate,
-  predict,
-  score,
-  classify,
-  discover,
-  neighbors,
-  analogy,
-  split,
-  audit,
-  tune,
-  update,
-  exporting,
-  accumulate,
-  refine,
-  link,
-  assess,
-  extract,
-  explore,
-  bench,
-];
+const COMMANDS = {
+  "Getting started:": [demo, info, explore],
+  "Graph models:": [train, predict, score, discover, evaluate, classify, split, audit],
+  "Text:": [accumulate, link, refine, extract],
+  "Models and vectors alike:": [neighbors, analogy, assess, tune, update, exporting],
+  "Machines:": [bench],
+};
 
 export function registerCommands(program: Command): void {
-  for (const { register } of COMMANDS) register(program);
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    for (const { register } of commands) register(program.commandsGroup(heading));
+  }
 }

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { describe } from "../../node/api/describe.js";
-import { shown } from "../figures.js";
 import { addCommonOptions, type CommonFlags } from "../flags.js";
-import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { print, printable, printJson, printTable } from "../output.js";
+import { printGraphNotices } from "../graph-notices.js";
+import { addFilterOptions, addInputOptions, graphOptions, type InputFlags } from "../input.js";
+import { notice, print, printable, printJson, printTable, shown } from "../output.js";
+import { withProgress } from "../progress.js";
 
 const MOST_RELATIONS = 30;
 
@@ -18,7 +19,9 @@ function printSettings(settings: object): void {
 }
 
 async function run(source: string, flags: CommonFlags & InputFlags): Promise<void> {
-  const description = await describe(source, (graph) => loadGraph(graph, flags));
+  const options = { ...graphOptions(flags), onNotice: (text: string) => notice(printable(text)) };
+  const description = await withProgress((bar) => describe(source, { ...options, onProgress: bar.show }));
+  if (description.kind === "graph") printGraphNotices({ name: description.name!, report: description.report });
   if (flags.json) return printJson(description);
   if (description.kind === "vectors") {
     print(`${printable(source)}: ${grouped(description.labels)} vectors of ${description.dim} dimensions.`);
@@ -47,7 +50,7 @@ export function register(program: Command): void {
   const command = program
     .command("info")
     .description("show the sizes, relations and settings of a graph, a model or vectors")
-    .argument("<graph or model>")
+    .argument("<source>", "a graph, a model, vectors, or a word2vec or GloVe file")
     .action(run);
   addCommonOptions(addFilterOptions(addInputOptions(command)), "kbvec info facts.csv");
 }

@@ -9,9 +9,10 @@ import {
   type Question,
   type Reason,
 } from "../../node/api/models.js";
-import { noteCalibration, printFields, printJsonRows, shown } from "../figures.js";
-import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { notice, printable, printJson } from "../output.js";
+import { addCommonOptions, addTextOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { notice, printable, printFields, printJson, printJsonRows, shown } from "../output.js";
+import { noteCalibration } from "../probabilities.js";
+import { withProgress } from "../progress.js";
 
 type Flags = CommonFlags &
   Question &
@@ -44,7 +45,6 @@ async function printNotices(model: Model, predictions: Prediction[], flags: Flag
 }
 
 async function answerFile(model: Model, file: string, options: PredictOptions, flags: Flags): Promise<void> {
-  const { withProgress } = await import("../progress.js");
   const { BadLines } = await import("../../formats/bad-lines.js");
   const badLines = new BadLines(flags.skipBadLines);
   const reading = { encoding: flags.encoding, badLines };
@@ -53,9 +53,7 @@ async function answerFile(model: Model, file: string, options: PredictOptions, f
   const skipped = badLines.count + read.length - questions.length;
   if (skipped > 0)
     notice(`${printable(file)}: skipped ${grouped(skipped)} of the lines, as bad or for a label that the model lacks.`);
-  const answers = await withProgress((bar) =>
-    model.predictAll(questions, { ...options, file, onProgress: (progress) => bar.show(progress) }),
-  );
+  const answers = await withProgress((bar) => model.predictAll(questions, { ...options, file, onProgress: bar.show }));
   await printNotices(model, answers.flat(), flags);
   if (flags.json) return printJsonRows(questions.map((question, at) => ({ ...question, answers: answers[at] })));
   const rows = questions.flatMap(({ head = "?", relation = "?", tail = "?" }, at) =>
@@ -89,7 +87,7 @@ export function register(program: Command): void {
   const command = program
     .command("predict")
     .description("given two of a head, a relation and a tail, find the third")
-    .argument("<model>")
+    .argument("<model>", "what kbvec train wrote")
     .option("--head <label>", "the entity that the fact starts from")
     .option("--relation <label>", "what links the two")
     .option("--tail <label>", "the entity that it leads to")
@@ -106,8 +104,9 @@ export function register(program: Command): void {
     .option("--explain", "add the known facts that support each answer")
     .option("--density", "rank by the kernel density of the known facts")
     .option("--variance <x>", "the width of the density's kernel (default: the model's)", number)
-    .option("--encoding <name>", "the text encoding of the queries and the candidates")
-    .option("--skip-bad-lines", "go on past queries that cannot be read or have an unknown label, and count them")
     .action(run);
-  addCommonOptions(command, "kbvec predict wordnet.safetensors --head door_1 --relation has_part --explain");
+  addCommonOptions(
+    addTextOptions(command),
+    "kbvec predict wordnet.safetensors --head door_1 --relation has_part --explain",
+  );
 }

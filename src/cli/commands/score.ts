@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { loadModel } from "../../node/api/models.js";
-import { noteCalibration, printJsonRows, printTriples } from "../figures.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
 import { notice, printable } from "../output.js";
+import { printTriples } from "../probabilities.js";
 
 async function run(path: string, source: string, flags: CommonFlags & InputFlags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
@@ -13,16 +13,14 @@ async function run(path: string, source: string, flags: CommonFlags & InputFlags
   const skipped = rows.triples.length / 3 - scored.length;
   if (skipped > 0)
     notice(`${printable(rows.name)}: skipped ${grouped(skipped)} of the triples, for a label that the model lacks.`);
-  await noteCalibration(model, flags);
-  if (flags.json) printJsonRows(scored);
-  else printTriples(scored);
+  await printTriples(model, scored, flags);
 }
 
 export function register(program: Command): void {
   const command = program
     .command("score")
     .description("give each triple a score and a probability")
-    .argument("<model>")
+    .argument("<model>", "what kbvec train wrote")
     .argument("<graph>", "the triples")
     .action(run);
   addCommonOptions(addInputOptions(command), "kbvec score facts.safetensors candidates.tsv");

@@ -1,12 +1,13 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { MODEL_NAMES, type ModelName } from "../../models/architectures.js";
 import { tune } from "../../node/api/answers.js";
 import { platform } from "../../node/platform.js";
-import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addCommonOptions, type CommonFlags, number, repeated, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph, loadSideGraph } from "../input.js";
 import { notice, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
+import { withProgress } from "../progress.js";
 import { addCorpusOptions, type CorpusFlags, tuneIfCorpus } from "../tune-corpus.js";
 
 type Flags = CommonFlags &
@@ -14,7 +15,6 @@ type Flags = CommonFlags &
   CorpusFlags & { time?: number; model?: ModelName[]; valid?: string; output?: string };
 
 async function tuneGraph(sources: string[], flags: Flags) {
-  const { withProgress } = await import("../progress.js");
   const { time, model: models } = flags;
   const options = await runOptions(flags);
   const graph = await loadGraph(sources, flags);
@@ -40,7 +40,7 @@ async function tuneGraph(sources: string[], flags: Flags) {
 async function run(sources: string[], flags: Flags): Promise<void> {
   const { output } = flags;
   if (output !== undefined)
-    await checkOutput(output, [...sources, flags.valid, flags.graph, flags.names as string | undefined]);
+    await checkOutput(output, [...sources, flags.valid, ...(flags.graph ?? []), flags.names as string | undefined]);
   const tuning = (await tuneIfCorpus(sources, flags)) ?? (await tuneGraph(sources, flags));
   const { settings, validationMrr } = tuning;
   const result = flags.json ? tuning : { settings, validationMrr };
@@ -59,7 +59,11 @@ export function register(program: Command): void {
     )
     .option("-o, --output <file>", "write the JSON here")
     .option("--time <seconds>", "the budget of the whole search (default: 60 on a graph)", number)
-    .addOption(new Option("--model <name...>", "the models to choose among (default: all)").choices(MODEL_NAMES))
+    .option(
+      "--model <name>",
+      `one to choose among, of ${MODEL_NAMES.join(", ")}; may be repeated (default: all)`,
+      repeated,
+    )
     .option("--valid <graph>", "facts to judge by (default: the folder's, or a slice of the graph)")
     .action(run);
   addCommonOptions(
