@@ -80,7 +80,7 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
 async function growVectors(old: Vectors, sources: string[], flags: Flags): Promise<Outcome> {
   refuseFlags(flags, ["retract", "epochs", "seed"], "accumulated vectors");
   const { freeze, types, classes, minCount, corpusFormat: format, encoding, skipBadLines } = flags;
-  const options = { ...(await runOptions(flags)), freeze };
+  const options = { ...(await runOptions(flags)), freeze, minCount };
   const shards = [old];
   const [graphs, corpus]: string[][] = [[...(flags.graph ?? [])], []];
   for (const source of sources) {
@@ -89,7 +89,7 @@ async function growVectors(old: Vectors, sources: string[], flags: Flags): Promi
   }
   const merged = await mergeVectors(shards, { ...options, onNotice: (message) => notice(printable(message)) });
   const graph = graphs.length > 0 ? await loadGraph(graphs, flags) : undefined;
-  const reading = { ...options, graph, types, classes, minCount, format, encoding, skipBadLines };
+  const reading = { ...options, graph, types, classes, format, encoding, skipBadLines };
   let report!: UpdateVectorsReport;
   const result = await withProgress((bar) =>
     updateVectors(merged, corpus, {

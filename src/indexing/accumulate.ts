@@ -14,12 +14,13 @@ import { Accumulator } from "./accumulator.js";
 import { makeDictionary } from "./anchors.js";
 import { loadPairs, type PairSource } from "./class-pairs.js";
 import { type Corpus, readCorpus, type Tally } from "./corpus.js";
-import { finishVectors } from "./finish.js";
+import { finishVectors, tableOf } from "./finish.js";
 import { Job, type JobOptions } from "./job.js";
 import { SUBCLASS, TYPE } from "./knowledge.js";
 import { digestTensors, Ledger } from "./ledger.js";
 import { membershipTensors } from "./memberships.js";
 import { adoptGraphNames } from "./naming.js";
+import { setRareAside } from "./reserve.js";
 import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
 import { type Counts, countSources } from "./sources.js";
 import type { Scratch } from "./spool.js";
@@ -70,6 +71,7 @@ function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
 }
 
 export async function sumIndexVectors(job: Job, vocabulary: Vocabulary, counts: Counts) {
+  if (Object.keys(counts).length === 0) return tableOf(vocabulary, job.settings.dim, () => new Float32Array(0));
   const accumulator = await Accumulator.start(job, vocabulary, await weighSources(job, vocabulary, counts));
   await accumulator.run().finally(() => accumulator.stop());
   return finishVectors(accumulator, vocabulary, job.settings);
@@ -102,20 +104,23 @@ export async function accumulate(
   const types = await loadPairs(platform, options.types, TYPE, { encoding, signal, badLines });
   const classes = await loadPairs(platform, options.classes, SUBCLASS, { encoding, signal, badLines });
   const ledger = growth?.ledger ?? (await Ledger.start());
-  const material = { pages: reader.pages(source), graph, types, classes, known: growth?.known };
+  const withRare = settings.method === "plain";
+  const material = { pages: reader.pages(source), graph, types, classes, known: growth?.known, withRare };
   const corpus = await readCorpus(job, ledger.sift(material));
-  const { vocabulary, knowledge } = corpus;
-  if (vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
+  const { knowledge } = corpus;
+  if (corpus.vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
   const dictionary = await makeDictionary(job, corpus);
-  const counts = await countSources(job, corpus, log);
-  const used = Object.keys(counts) as SourceName[];
+  const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
+  const used = Object.keys(counted.counts) as SourceName[];
   if (used.length === 0) throw nothingToLearn(job, corpus);
+  const { vocabulary, counts, tensors } = withRare ? await setRareAside(job, counted.vocabulary, counted.counts) : counted;
 
-  const attachments = new Attachments().add(digestTensors(Float64Array.from(ledger.fresh)));
+  const attachments = new Attachments().add(tensors).add(digestTensors(Float64Array.from(ledger.fresh)));
   if (dictionary) attachments.add(dictionaryTensors(dictionary));
   attachments.add(membershipTensors(job, vocabulary, counts));
   const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
-  if (table.labels.size === 0) throw nothingToLearn(job, corpus);
+  // Text of rare words alone still adds to the counts of `plain` vectors.
+  if (table.labels.size === 0 && !(growth && withRare)) throw nothingToLearn(job, corpus);
   if (graph) adoptGraphNames(table.labels, graph);
 
   const input: InputSummary = {

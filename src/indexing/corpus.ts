@@ -27,6 +27,8 @@ export interface Material {
   classes?: Pairs;
   /** Labels that already have a vector, and so need no minimum count. */
   known?: Labels;
+  /** Whether the labels below the minimum count stay, at the end of the vocabulary. */
+  withRare?: boolean;
 }
 
 export interface Tally {
@@ -104,7 +106,7 @@ class Recorder {
   }
 }
 
-export async function readCorpus(job: Job, { pages, graph, types, classes, known }: Material): Promise<Corpus> {
+export async function readCorpus(job: Job, { pages, graph, types, classes, known, withRare }: Material): Promise<Corpus> {
   const { settings, budget, spool } = job;
   const lexicon = new Lexicon();
   const tape = new Tape(spool);
@@ -127,7 +129,7 @@ export async function readCorpus(job: Job, { pages, graph, types, classes, known
     if (known.find(lexicon.labels.list.at(id)) >= 0) lexicon.described[id] = 1;
   }
   const standsFor = redirects.resolve(lexicon);
-  const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, budget.vectorLabels);
+  const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, budget.vectorLabels, withRare);
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);
   knowledge.renumber(ids);

@@ -77,7 +77,7 @@ export class RowSums {
   }
 }
 
-class MatrixWriter {
+export class MatrixWriter {
   readonly pieces: Matrix = [];
   readonly #words: Uint32Array;
   readonly #floats: Float32Array;

@@ -8,15 +8,19 @@ export interface Vocabulary {
   kinds: Uint8Array;
   /** How many labels were common enough, and did not fit the budget. */
   cut: number;
+  /** How many of the last labels are below the minimum count. They are counted, and get no memory. */
+  rare?: number;
 }
 
 /** Also returns the new id of each of the lexicon's labels. `standsFor` comes from `Redirects.resolve`. */
-export function chooseVocabulary(lexicon: Lexicon, standsFor: Int32Array, minCount: number, most: number) {
+export function chooseVocabulary(lexicon: Lexicon, standsFor: Int32Array, minCount: number, most: number, withRare = false) {
   const { counts, kinds, described } = lexicon;
+  const isCommon = (id: number) => described[id] || counts[id] >= minCount;
   const wanted = standsFor
-    .filter((target, id) => target === id && (described[id] || counts[id] >= minCount))
+    .filter((target, id) => target === id && isCommon(id))
     .sort((a, b) => counts[b] - counts[a] || described[b] - described[a] || a - b);
-  const kept = wanted.subarray(0, most);
+  const rare = withRare ? standsFor.filter((target, id) => target === id && !isCommon(id)) : [];
+  const kept = Int32Array.from([...wanted.subarray(0, most), ...rare]);
   const labels = new Labels();
   const ranks = new Int32Array(lexicon.size).fill(NONE);
   for (const id of kept) ranks[id] = labels.add(lexicon.labels.list.at(id));
@@ -24,7 +28,8 @@ export function chooseVocabulary(lexicon: Lexicon, standsFor: Int32Array, minCou
     labels,
     counts: Uint32Array.from(kept, (id) => counts[id]),
     kinds: Uint8Array.from(kept, (id) => kinds[id]),
-    cut: wanted.length - kept.length,
+    cut: Math.max(0, wanted.length - most),
+    rare: rare.length,
   };
   return { vocabulary, ids: standsFor.map((target) => ranks[target]) };
 }

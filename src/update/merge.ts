@@ -1,13 +1,14 @@
 // Joins accumulated vectors that were made apart.
 import { allOf } from "../core/floats.js";
 import { InputError } from "../core/errors.js";
-import type { RunOptions } from "../core/options.js";
+import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { translate } from "../graph/align.js";
 import { type InputSummary, sumIndexVectors } from "../indexing/accumulate.js";
 import { Job } from "../indexing/job.js";
 import { digestTensors, hasDigest, readDigests } from "../indexing/ledger.js";
 import { hasMemberships, membershipTensors, readMemberships } from "../indexing/memberships.js";
+import { joinReserves } from "../indexing/reserve.js";
 import { type Settings, SOURCES } from "../indexing/settings.js";
 import { mergeDictionaries } from "../linking/merge-dictionaries.js";
 import { Attachments } from "../vectors/attachments.js";
@@ -20,6 +21,8 @@ import { sumTables, type Term } from "./sum-tables.js";
 export interface MergeOptions extends RunOptions {
   /** Keeps the first vectors' rows as they are, and only adds labels. */
   freeze?: boolean;
+  /** For `plain`: how often a label must occur in all shards together. The default is that of the first. */
+  minCount?: number;
   onNotice?(message: string): void;
 }
 
@@ -68,6 +71,21 @@ async function reweighMemberships(job: Job, shards: readonly Vectors[], into: At
   return terms;
 }
 
+/** The sums, with the pairs of the labels that only the shards together have often enough. */
+async function sumShards(job: Job, shards: readonly Vectors[], into: Attachments): Promise<Table> {
+  const terms: Term[] = shards.map((shard) => ({ ...shard, weightOf: () => 1 }));
+  terms.push(...(await reweighMemberships(job, shards, into)));
+  const reserves = shards.map(({ attachments }) => attachments);
+  const { whole, vocabulary, released, tensors } = await joinReserves(job, reserves);
+  into.add(tensors);
+  if (released.length > 0) {
+    const { table } = await sumIndexVectors(job, vocabulary, { window: released });
+    terms.push({ ...table, weightOf: () => 1 });
+  }
+  const table = sumTables(terms);
+  return { ...table, counts: Float64Array.from(table.labels, (label) => whole.counts[whole.labels.find(label)]) };
+}
+
 function sumInputs(shards: readonly Vectors[]): InputSummary {
   const inputs = shards.map(({ metadata }) => metadata.input as Record<string, number>);
   const sums = Object.entries(inputs[0]).map(([key, first]) => {
@@ -84,8 +102,10 @@ export async function combine(platform: Platform, shards: readonly Vectors[], op
   const attachments = new Attachments().add(await first.attachments.all());
   let table: Table<Float32Array>;
   if (areSums(first)) {
-    const corrections = await reweighMemberships(new Job(platform, settings, options), shards, attachments);
-    table = sumTables([...shards.map((shard) => ({ ...shard, weightOf: () => 1 })), ...corrections]);
+    // Released pairs pass for windows, and are weighted already.
+    const weights = { ...settings.weights, window: 1 };
+    const minCount = options.minCount ?? settings.minCount;
+    table = await sumShards(new Job(platform, { ...settings, weights, minCount }, options), shards, attachments);
   } else {
     const weightIn = (shard: Vectors) => (id: number) => (shard === first ? 1 : trust) * Math.max(1, shard.counts![id]);
     table = sumTables(shards.map((shard) => ({ ...shard, weightOf: weightIn(shard) })));
@@ -130,6 +150,7 @@ async function aligned(platform: Platform, shard: Vectors, first: Vectors, optio
 /** The first shard's labels keep their ids. Where the others add nothing, the result is the first itself. */
 export async function mergeVectors(platform: Platform, given: readonly Vectors[], options: MergeOptions = {}) {
   if (given.length === 0) throw new InputError("Give at least one set of vectors to merge.");
+  checkInteger("minCount", options.minCount, 1);
   for (const shard of given) checkAgreement(given[0], shard);
   const [first, ...others] = await withoutRepeats(given, options);
   if (others.length === 0) return first;

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { NO_ARTICLE, readDictionary } from "../../src/linking/dictionary.js";
 import { accumulate, createVectors, loadVectors, mergeVectors, updateVectors } from "../../src/node/index.js";
@@ -48,6 +49,42 @@ test("plain vectors that grew, or were merged, are those of one run over everyth
   await expectAlike(stepwise, whole);
   expect([...stepwise.labels].slice(0, old.size)).toEqual([...old.labels]);
   expect(await bytesOf(old)).toEqual(stored);
+});
+
+const randomText = fc.array(fc.nat(40), { minLength: 2, maxLength: 30 }).map((ids) => ids.map((id) => `w${id}`));
+const randomDocument = fc.tuple(fc.nat(9), randomText, fc.nat(12)).map(([title, words, target]) => ({
+  title: `E${title}`,
+  text: words.join(" "),
+  links: [[0, words[0].length, `E${target}`]],
+}));
+const randomDocuments = fc.uniqueArray(randomDocument, { minLength: 3, maxLength: 9, selector: ({ text }) => text });
+
+test("the minimum count applies to all the parts together", async () => {
+  const check = async (documents, minCount, index) => {
+    const settings = { ...PLAIN, minCount, index, weights: { window: 2, links: 0.5 } };
+    const opening = { text: "the cat and the dog ".repeat(minCount) };
+    const parts = [0, 1, 2].map((part) => documents.filter((_, at) => at % 3 === part));
+    const whole = await accumulate([opening, ...documents], settings);
+    let grown = await accumulate([opening, ...parts[0]], settings);
+    for (const part of parts.slice(1)) grown = await updateVectors(await loadVectors(await bytesOf(grown)), part);
+    await expectAlike(grown, whole);
+
+    const shards = parts.map((part, at) => [{ text: opening.text + "the ".repeat(at) }, ...part]);
+    const merged = await mergeVectors(await Promise.all(shards.map((shard) => accumulate(shard, settings))));
+    await expectAlike(merged, await accumulate(shards.flat(), settings));
+  };
+  const cases = [randomDocuments, fc.integer({ min: 2, max: 5 }), fc.constantFrom("sparse", "gaussian")];
+  await fc.assert(fc.asyncProperty(...cases, check), { seed: 1, numRuns: 6 });
+});
+
+test("words that come one update at a time get their vectors once they are common enough", async () => {
+  const settings = { ...PLAIN, minCount: 3 };
+  const documents = ["a b a b a b", "new york", "york new", "new new york"].map((text) => ({ text }));
+  let vectors = await accumulate(documents[0], settings);
+  const sizes = [];
+  for (const document of documents.slice(1)) sizes.push((vectors = await updateVectors(vectors, document)).size);
+  expect(sizes).toEqual([2, 2, 4]);
+  await expectAlike(vectors, await accumulate(documents, settings));
 });
 
 /** Each sense of each phrase, with its counts and its examples. */
