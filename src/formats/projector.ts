@@ -1,12 +1,7 @@
 // The two files that the TensorFlow Embedding Projector loads. Both are tab-separated, with no quoting.
 import { MAX_DECIMAL_BYTES, writeDecimalLine } from "./decimal.js";
 import { type LabelledRows, rowBatches } from "./labelled-rows.js";
-import { guardCell } from "./spreadsheet.js";
-
-/** Keeps text in one cell, and keeps a spreadsheet from running it. */
-export function projectorCell(text: string): string {
-  return guardCell(text.replace(/[\p{Cc}\u2028\u2029]/gu, " "));
-}
+import { guardText } from "./spreadsheet.js";
 
 export function* projectorChunks(table: LabelledRows): Generator<Uint8Array> {
   for (const batch of rowBatches(table)) {
@@ -24,7 +19,7 @@ export function* projectorLabelChunks(table: LabelledRows): Generator<Uint8Array
   if (columns.length > 0) yield encoder.encode(line(["label", ...Object.keys(table.columns)]));
   for (const batch of rowBatches(table)) {
     const lines = batch.map((index) =>
-      line([table.label(index), ...columns.map((column) => projectorCell(String(column(index))))]),
+      line([table.label(index), ...columns.map((column) => guardText(String(column(index))))]),
     );
     yield encoder.encode(lines.join(""));
   }

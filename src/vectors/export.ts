@@ -4,7 +4,8 @@ import { checkChoice, type Progress } from "../core/options.js";
 import { writeCompressing } from "../formats/chunks.js";
 import { type LabelledRows, respell } from "../formats/labelled-rows.js";
 import { npyChunks, npyLabelChunks } from "../formats/npy.js";
-import { projectorCell, projectorChunks, projectorLabelChunks } from "../formats/projector.js";
+import { projectorChunks, projectorLabelChunks } from "../formats/projector.js";
+import { guardText } from "../formats/spreadsheet.js";
 import { word2vecChunks, word2vecLabel } from "../formats/word2vec-writer.js";
 import type { Model } from "../models/model.js";
 import { commonestFirst, kindOf, rowOf, type Table } from "./table.js";
@@ -24,7 +25,7 @@ const FORMATS = {
   parquet: { chunks: async (rows) => (await import("../formats/parquet-writer.js")).parquetChunks(rows) },
   projector: {
     chunks: projectorChunks,
-    spell: projectorCell,
+    spell: guardText,
     labels: { ending: ".labels.tsv", chunks: projectorLabelChunks },
   },
 } satisfies Record<string, Format>;

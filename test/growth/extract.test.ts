@@ -67,6 +67,13 @@ test.each(["tsv", "tsv.gz", "jsonl", "nt"])("a .%s file reads back as a graph", 
   if (ending === "tsv") expect(readFileSync(path, "utf8")).toContain("\t'= People build houses.\t'=1+1\n");
 });
 
+test("labels and sentences that a spreadsheet would run or join are guarded, and the labels read back", async () => {
+  const path = temporary("guarded.tsv");
+  await writeExtracted([{ head: "=cmd", relation: "run", tail: "@home", sentence: '"An open\tquote', title: " +x" }], path);
+  expect(readFileSync(path, "utf8").split("\n")[1]).toBe(` =cmd\trun\t @home\t'"An open quote\t' +x`);
+  expect([...(await readGraph(path)).entities]).toEqual(["=cmd", "@home"]);
+});
+
 test("bad input is refused", async () => {
   await expect(factsOf(" \n")).rejects.toThrow("holds no text");
   await expect(collect(extract({ text: "a" }, { verbs: 0 }))).rejects.toThrow("verbs must be");
