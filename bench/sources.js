@@ -38,9 +38,22 @@ const types = gunzipSync(readFileSync(`${graphs}/dbpedia50/types.tsv.gz`))
   .map((line) => line.split("\t"))
   .filter(([entity]) => knows(entity));
 
+/** The classes as a second graph, whose entities may have labels of their own. */
+const typeFacts = (prefix = "") => types.map(([entity, type]) => [prefix + entity, "type", `class:${type}`]);
+const aligned = (every) => ({
+  more: typeFacts("other:"),
+  alignment: [...new Set(types.map(([entity]) => entity))]
+    .filter((_, at) => at % every === 0)
+    .map((entity) => [entity, `other:${entity}`]),
+});
+
 const CONDITIONS = {
   alone: () => ({}),
-  types: () => ({ more: types.map(([entity, type]) => [entity, "type", `class:${type}`]) }),
+  types: () => ({ more: typeFacts() }),
+  apart: () => ({ more: typeFacts("other:") }),
+  aligned: () => aligned(1),
+  "half-aligned": () => aligned(2),
+  "aligned-as-facts": () => ({ ...aligned(1), sameAs: false }),
   dbpedia77k: async () => ({ more: await usable(`${graphs}/dbpedia77k/train.tsv.gz`) }),
   extracted: async () => ({ more: await usable(extracted) }),
   "start-text": async () => ({ startFrom: await loadVectors(textVectors) }),
@@ -48,11 +61,11 @@ const CONDITIONS = {
 };
 
 for (const name of asked.length > 0 ? asked : Object.keys(CONDITIONS)) {
-  const { more, startFrom } = await CONDITIONS[name]();
-  const model = await train(await readGraph(more ? [own, more] : own), {
+  const { more, alignment, ...options } = await CONDITIONS[name]();
+  const model = await train(await readGraph(more ? [own, more] : own, { alignment }), {
     ...ONE,
     epochs: Number(flags.epochs),
-    startFrom,
+    ...options,
     onNotice: console.log,
   });
   // The graph's own entities come first. Only they are candidates, so that every condition ranks the same list.
