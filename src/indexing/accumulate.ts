@@ -13,7 +13,7 @@ import { Vectors } from "../vectors/vectors.js";
 import { Accumulator } from "./accumulator.js";
 import { makeDictionary } from "./anchors.js";
 import { loadPairs, type PairSource } from "./class-pairs.js";
-import { type Corpus, readCorpus, type Tally } from "./corpus.js";
+import { type Corpus, type Pairs, readCorpus, type Tally } from "./corpus.js";
 import { finishVectors, tableOf } from "./finish.js";
 import { Job, type JobOptions } from "./job.js";
 import { SUBCLASS, TYPE } from "./knowledge.js";
@@ -82,6 +82,7 @@ export interface Growth {
   ledger: Ledger;
   /** Labels that need no minimum count. */
   known: Labels;
+  earlierRedirects?: Pairs;
   vectorize?: typeof sumIndexVectors;
 }
 
@@ -104,8 +105,9 @@ export async function accumulate(
   const types = await loadPairs(platform, options.types, TYPE, { encoding, signal, badLines });
   const classes = await loadPairs(platform, options.classes, SUBCLASS, { encoding, signal, badLines });
   const ledger = growth?.ledger ?? (await Ledger.start());
+  const { known, earlierRedirects } = growth ?? {};
   const withRare = settings.method === "plain";
-  const material = { pages: reader.pages(source), graph, types, classes, known: growth?.known, withRare };
+  const material = { pages: reader.pages(source), graph, types, classes, known, earlierRedirects, withRare };
   const corpus = await readCorpus(job, ledger.sift(material));
   const { knowledge } = corpus;
   if (corpus.vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
@@ -113,7 +115,9 @@ export async function accumulate(
   const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
   const used = Object.keys(counted.counts) as SourceName[];
   if (used.length === 0) throw nothingToLearn(job, corpus);
-  const { vocabulary, counts, tensors } = withRare ? await setRareAside(job, counted.vocabulary, counted.counts) : counted;
+  const { vocabulary, counts, tensors } = withRare
+    ? await setRareAside(job, counted.vocabulary, counted.counts)
+    : counted;
 
   const attachments = new Attachments().add(tensors).add(digestTensors(Float64Array.from(ledger.fresh)));
   if (dictionary) attachments.add(dictionaryTensors(dictionary));

@@ -27,6 +27,8 @@ export interface Material {
   classes?: Pairs;
   /** Labels that already have a vector, and so need no minimum count. */
   known?: Labels;
+  /** Redirects of the text that those vectors were made from. */
+  earlierRedirects?: Pairs;
   /** Whether the labels below the minimum count stay, at the end of the vocabulary. */
   withRare?: boolean;
 }
@@ -106,7 +108,10 @@ class Recorder {
   }
 }
 
-export async function readCorpus(job: Job, { pages, graph, types, classes, known, withRare }: Material): Promise<Corpus> {
+export async function readCorpus(
+  job: Job,
+  { pages, graph, types, classes, known, earlierRedirects, withRare }: Material,
+): Promise<Corpus> {
   const { settings, budget, spool } = job;
   const lexicon = new Lexicon();
   const tape = new Tape(spool);
@@ -125,10 +130,11 @@ export async function readCorpus(job: Job, { pages, graph, types, classes, known
   types?.((entity, type) => knowledge.addType(entity, type));
   if (settings.weights.names > 0 && recorder.tally.tokens === 0) addNameWords(lexicon);
 
+  earlierRedirects?.((from, to) => lexicon.labels.find(from) >= 0 && redirects.add(from, to));
+  const standsFor = redirects.resolve(lexicon);
   for (let id = 0; known && id < lexicon.size; id++) {
     if (known.find(lexicon.labels.list.at(id)) >= 0) lexicon.described[id] = 1;
   }
-  const standsFor = redirects.resolve(lexicon);
   const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, budget.vectorLabels, withRare);
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);

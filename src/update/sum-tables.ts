@@ -12,6 +12,7 @@ export function sumTables(terms: readonly Term[]): Table<Float32Array> {
   const [{ dim, metric, labels: first }] = terms;
   const labels: Labels = first.select(indices(first.size));
   const places = terms.map((term) => Uint32Array.from(term.labels, (label) => labels.add(label)));
+  for (const term of terms.slice(1)) labels.adoptNames(term.labels);
   const rows = new Float32Array(labels.size * dim);
   const counts = new Float64Array(labels.size);
   const kinds = new Uint8Array(labels.size);

@@ -2,9 +2,11 @@ import { InputError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import type { CorpusSource } from "../formats/read-corpus.js";
 import { accumulate, type AccumulateOptions, type AccumulateReport, type Growth } from "../indexing/accumulate.js";
+import type { Pairs } from "../indexing/corpus.js";
 import { Ledger, readDigests } from "../indexing/ledger.js";
 import type { SettingsOptions } from "../indexing/settings.js";
 import type { Scratch } from "../indexing/spool.js";
+import { hasDictionary, readDictionary } from "../linking/dictionary.js";
 import { Products } from "../vectors/products.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { alignRows } from "./alignment.js";
@@ -32,6 +34,13 @@ const UPDATE_STIFFNESS = 1;
 /** What an occurrence in the new text counts for, against one in the old. */
 const UPDATE_TRUST = 1;
 
+/** The anchor dictionary has every redirect that a link went through. */
+async function redirectsOf(vectors: Vectors): Promise<Pairs | undefined> {
+  if (!hasDictionary(vectors)) return undefined;
+  const { entities, standsFor } = await readDictionary(vectors);
+  return (visit) => standsFor.forEach((target, id) => target !== id && visit(entities.at(id), entities.at(target)));
+}
+
 /** New vectors that also hold these documents and facts. Old labels keep their ids. */
 export async function updateVectors(
   platform: Platform,
@@ -42,7 +51,7 @@ export async function updateVectors(
 ): Promise<Vectors> {
   const settings = settingsOf(old);
   const ledger = await Ledger.start(await readDigests(old.attachments));
-  const growth: Growth = { known: old.labels, ledger };
+  const growth: Growth = { known: old.labels, ledger, earlierRedirects: await redirectsOf(old) };
   if (!areSums(old)) {
     growth.vectorize = async (job, vocabulary, counts) => {
       const { table, empty } = await foldIn(job, old, vocabulary, counts);

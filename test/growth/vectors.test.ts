@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { NO_ARTICLE, readDictionary } from "../../src/linking/dictionary.js";
-import { accumulate, createVectors, loadVectors, mergeVectors, updateVectors } from "../../src/node/index.js";
+import {
+  accumulate,
+  createVectors,
+  loadVectors,
+  mergeVectors,
+  readGraph,
+  updateVectors,
+} from "../../src/node/index.js";
 import { cosine, topicalCorpus } from "../indexing/fixtures.js";
 import { bytesOf } from "./fixtures.js";
 
@@ -85,6 +92,21 @@ test("words that come one update at a time get their vectors once they are commo
   for (const document of documents.slice(1)) sizes.push((vectors = await updateVectors(vectors, document)).size);
   expect(sizes).toEqual([2, 2, 4]);
   await expectAlike(vectors, await accumulate(documents, settings));
+});
+
+test("new links follow the redirects that old ones went through", async () => {
+  const linking = (title, text) => ({ title, text, links: [[0, 3, "USA"]] });
+  const old = [{ title: "USA", redirect: "United States" }, linking("Ohio", "usa has ohio")];
+  const fresh = linking("Utah", "usa has utah");
+  const grown = await updateVectors(await accumulate(old, PLAIN), fresh);
+  expect([await grown.has(":USA"), await grown.has(":United_States")]).toEqual([false, true]);
+  await expectAlike(grown, await accumulate([...old, fresh], PLAIN));
+});
+
+test("new entities keep their display names", async () => {
+  const graph = await readGraph([["Q1", "near", "Q2"]], { names: Buffer.from("Q1\tUniverse\n") });
+  const grown = await updateVectors(await accumulate(halves[0], SMALL), [], { graph });
+  expect(grown.labels.nameOf(grown.labels.find(":Q1"))).toBe("Universe");
 });
 
 /** Each sense of each phrase, with its counts and its examples. */
