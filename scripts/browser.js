@@ -5,6 +5,7 @@ import { build } from "esbuild";
 
 const TWINS = {
   "src/formats/gunzip.js": "src/browser/twins/gunzip.ts",
+  "src/node/cluster.js": "src/browser/twins/disk.ts",
   "src/node/files.js": "src/browser/twins/files.ts",
   "src/node/graph-files.js": "src/browser/twins/disk.ts",
   "src/node/paths.js": "src/browser/twins/disk.ts",

@@ -9,7 +9,12 @@ import { buildKernels } from "./kernels.js";
 await buildKernels();
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { index: "src/node/index.ts", cli: "src/cli/main.ts", worker: "src/node/worker.ts" },
+  entryPoints: {
+    index: "src/node/index.ts",
+    cli: "src/cli/main.ts",
+    worker: "src/node/worker.ts",
+    runner: "src/cluster/runner.ts",
+  },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -17,6 +22,14 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
+  packages: "external",
+});
+// Temporal bundles the workflow again, and runs it where no other module can be.
+await build({
+  entryPoints: ["src/cluster/workflow.ts"],
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
   packages: "external",
 });
 await buildBrowser();

@@ -1,5 +1,6 @@
 // How arguments, results and errors cross between a page and its worker: all that structured cloning would break.
-import * as errors from "../core/errors.js";
+import { errorNamed } from "../core/error-names.js";
+import { KbvecError } from "../core/errors.js";
 import type { Target } from "../core/io.js";
 import { Labels } from "../core/labels.js";
 import { streamChunks } from "../core/sources.js";
@@ -68,12 +69,10 @@ const KINDS = [
   }),
   kind({ is: (value) => value instanceof URL, pack: (url) => url.href, unpack: (href) => new URL(href) }),
   kind({
-    is: (value) => value instanceof errors.KbvecError,
+    is: (value) => value instanceof KbvecError,
     pack: (error) => ({ fields: { ...error }, message: error.message, stack: error.stack }),
-    unpack({ fields, message, stack }) {
-      const Class = new Map(Object.entries(errors)).get(fields.name) ?? errors.KbvecError;
-      return Object.assign(Reflect.construct(Error, [message], Class) as errors.KbvecError, fields, { stack });
-    },
+    unpack: ({ fields, message, stack }) =>
+      Object.assign(errorNamed(fields.name, message) ?? new KbvecError(message), fields, { stack }),
   }),
   kind({
     is: (value): value is (...given: never[]) => unknown => typeof value === "function",

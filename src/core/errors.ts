@@ -51,3 +51,8 @@ export class LimitError extends KbvecError {
 export class DivergenceError extends KbvecError {
   override name = "DivergenceError";
 }
+
+/** A cluster that cannot be reached, or whose workers cannot run the job. */
+export class ClusterError extends KbvecError {
+  override name = "ClusterError";
+}

@@ -11,20 +11,3 @@ export const allOf = (floats: Floats): Float32Array => floats.subarray(0, floats
 export function stretchOf(floats: Floats, first: number, last: number): Floats {
   return { length: last - first, subarray: (start, end) => floats.subarray(first + start, first + end) };
 }
-
-/** The lists end to end, with none of them read yet. */
-export function joinFloats(lists: readonly Floats[]): Floats {
-  return {
-    length: lists.reduce((sum, { length }) => sum + length, 0),
-    subarray(start, end) {
-      const joined = new Float32Array(end - start);
-      let first = 0;
-      for (const list of lists) {
-        const [from, to] = [Math.max(start, first), Math.min(end, first + list.length)];
-        if (from < to) joined.set(list.subarray(from - first, to - first), from - start);
-        first += list.length;
-      }
-      return joined;
-    },
-  };
-}

@@ -2,6 +2,7 @@ import { InputError, UnknownLabelError } from "./errors.js";
 import { COMMON_PREFIXES, localName } from "./iri.js";
 import { fold, nearest } from "./spelling.js";
 import { StringSet } from "./string-set.js";
+import { StringVolumes } from "./string-volumes.js";
 import { StringList } from "./strings.js";
 
 /** Labels as they are stored. Every field is a typed array, so a file can hold each without knowing what it means. */
@@ -10,6 +11,9 @@ export interface PackedLabels {
   bytes: Uint8Array;
   /** One more than there are labels: label i spans `offsets[i]` up to `offsets[i + 1]`. */
   offsets: Uint32Array;
+  /** The same for further volumes, from 1, where the text passes 3 GiB. */
+  [volume: `bytes.${number}`]: Uint8Array;
+  [volume: `offsets.${number}`]: Uint32Array;
   /** For each label, its display name (which may be empty) and then its aliases, a line each. */
   nameBytes?: Uint8Array;
   nameOffsets?: Uint32Array;
@@ -30,7 +34,7 @@ export function toLabel(text: string): string {
 
 /** Distinct labels, numbered in the order in which they were added. */
 export class Labels {
-  #labels = new StringSet();
+  #labels = new StringVolumes();
   /** Names in the order in which they were given, and for each label its place there plus one. */
   #names = new StringList();
   #nameAt: number[] | undefined = [];
@@ -48,7 +52,11 @@ export class Labels {
   /** Uses the arrays in place, and decodes nothing. */
   static unpack(packed: PackedLabels): Labels {
     const table = new Labels();
-    table.#labels = new StringSet(new StringList(packed.bytes, packed.offsets));
+    const lists = [new StringList(packed.bytes, packed.offsets)];
+    while (`bytes.${lists.length}` in packed) {
+      lists.push(new StringList(packed[`bytes.${lists.length}`], packed[`offsets.${lists.length}`]));
+    }
+    table.#labels = new StringVolumes(lists.map((list) => new StringSet(list)));
     table.#names = new StringList(packed.nameBytes, packed.nameOffsets);
     table.#nameAt = undefined;
     table.#dropped = packed.dropped?.[0] ?? 0;
@@ -61,7 +69,7 @@ export class Labels {
   }
 
   get size(): number {
-    return this.#labels.list.size;
+    return this.#labels.size;
   }
 
   /** Whether any label has a display name or an alias. */
@@ -75,7 +83,7 @@ export class Labels {
   }
 
   at(id: number): string {
-    return this.#labels.list.at(id);
+    return this.#labels.at(id);
   }
 
   /** The id of exactly this label, or −1. */
@@ -189,7 +197,7 @@ export class Labels {
     for (const from of ids) {
       if (taken[from] !== 0) continue;
       taken[from] = 1;
-      const id = table.#labels.list.pushFrom(this.#labels.list, from);
+      const id = table.#labels.pushFrom(this.#labels, from);
       if (!this.named) continue;
       const [name, ...aliases] = this.#namesOf(from);
       if (name || aliases.length > 0) table.setName(id, name, aliases);
@@ -200,8 +208,9 @@ export class Labels {
   }
 
   pack(): PackedLabels {
-    const [bytes, offsets] = this.#labels.list.pack();
+    const [[bytes, offsets], ...more] = this.#labels.sets.map(({ list }) => list.pack());
     const packed: PackedLabels = { bytes, offsets };
+    more.forEach((volume, at) => ([packed[`bytes.${at + 1}`], packed[`offsets.${at + 1}`]] = volume));
     if (this.named) {
       const names = new StringList();
       for (let id = 0; id < this.size; id++) names.push(this.#namesOf(id).join("\n"));

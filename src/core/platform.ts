@@ -8,6 +8,19 @@ export interface WorkerHandle {
   stop(): void;
 }
 
+/** What a job on disk needs, besides `Files`. */
+export interface Disk {
+  /**
+   * Where a job keeps its files: beside its output, whose full path comes back too. Where that is no file, such as a
+   * pipe or none at all, the folder is a temporary one.
+   */
+  placeJob(output?: string): Promise<{ folder: string; output?: string }>;
+  makeFolder(path: string): Promise<void>;
+  /** Removes it if it is empty. */
+  removeFolder(path: string): Promise<void>;
+  move(from: string, to: string): Promise<void>;
+}
+
 /** All that differs between Node and a browser. The layers below are handed one. */
 export interface Platform extends Files {
   readonly cores: number;
@@ -15,6 +28,8 @@ export interface Platform extends Files {
   spawn?(): WorkerHandle;
   /** A faster CRC-32 than the portable one, where the platform has it. */
   crc32?(bytes: Uint8Array): number;
+  /** Absent in a page. */
+  disk?: Disk;
   exists(path: string): Promise<boolean>;
   /** Lets the event loop turn once, so that signals and messages arrive. */
   pause(): Promise<void>;

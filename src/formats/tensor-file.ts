@@ -76,6 +76,14 @@ function* blocksOf(data: TensorData | Floats): Generator<Uint8Array> {
   for (let at = 0; at < data.length; at += step) yield bytesOf(data.subarray(at, Math.min(data.length, at + step)));
 }
 
+export const flat = <Data extends TensorData | Floats>(data: Data): Tensor<Data> => ({ shape: [data.length], data });
+
+/** A checksum of an array of any size. */
+export async function digestOf(files: ChecksumFiles, data: TensorData): Promise<number> {
+  const crc32 = await crc32Of(files);
+  return crc32(bytesOf(Uint32Array.from(blocksOf(data), (block) => crc32(block))));
+}
+
 /**
  * Streams the tensors from where they lie, so they must not change until it is done. Equal content gives equal bytes.
  * Returns the file's digest.

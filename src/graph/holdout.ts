@@ -5,8 +5,8 @@ import { countFacts, countUses, selectFacts, type Facts } from "./graph.js";
 const STREAM = 0x686f6c64;
 
 /**
- * Holds out `count` facts at random, in linear time, passing over any that is the last of an entity or a relation.
- * It holds out fewer when too few can be spared. Both lists keep the facts' order.
+ * Holds out `count` facts at random, in linear time, passing over any that is the last of an entity or a relation,
+ * or that `mayHold` refuses. It holds out fewer when too few can be spared. Both lists keep the facts' order.
  */
 export function holdOut(
   facts: Facts,
@@ -14,6 +14,7 @@ export function holdOut(
   relationCount: number,
   count: number,
   seed: number,
+  mayHold?: (head: number, tail: number) => boolean,
 ): { kept: Facts; held: Facts } {
   const total = countFacts(facts);
   const { entities, relations } = countUses(facts, entityCount, relationCount);
@@ -27,7 +28,8 @@ export function holdOut(
     const head = facts[3 * index];
     const relation = facts[3 * index + 1];
     const tail = facts[3 * index + 2];
-    if (entities[head] < 2 || entities[tail] < 2 || relations[relation] < 2) continue;
+    if (entities[head] < 2 || entities[tail] < 2 || relations[relation] < 2 || mayHold?.(head, tail) === false)
+      continue;
     entities[head]--;
     if (tail !== head) entities[tail]--;
     relations[relation]--;

@@ -8,9 +8,8 @@ import { indices, pickTriples, sortByColumn } from "../graph/queries.js";
 import type { Calibration } from "./calibration.js";
 import { fitCurve, type Samples } from "./curve.js";
 import { measureRelations } from "./levels.js";
-import type { ModelContent } from "./store.js";
 import type { TripleScorer } from "./triple-scorer.js";
-import { chooseVariance } from "./variance.js";
+import { chooseVariance, type Subject } from "./variance.js";
 import { hasMatrices, type Shape } from "./weights.js";
 
 /** Keeps this stream apart from others that share the seed. */
@@ -29,8 +28,6 @@ const TRUE_QUANTILES = [0.05, 0.2, 0.4, 0.6, 0.8, 0.98];
 const LEAST_GAP = 0.2;
 const SHARED_PRIOR = { level: 0.01, slope: 0.1 };
 const RELATION_PRIOR = { level: 0.03, slope: 0.7 };
-
-type Subject = Omit<ModelContent, "weights">;
 
 /** The most work that `calibrate` does, in the units of `scanCost`. */
 export function calibrationCost({ model, dim, relationCount }: Shape, factCount: number): number {

@@ -1,3 +1,4 @@
+import { withRoom } from "../core/strings.js";
 import { Answers } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
 
@@ -7,12 +8,15 @@ const PASSES = 12;
 const FEW_ANCHORS = 64;
 
 /** The facts with a wanted entity at either end. */
-function factsAbout(facts: Facts, wanted: Uint8Array): Facts {
-  const words: number[] = [];
+export function factsAbout(facts: Facts, wanted: Uint8Array): Facts {
+  let about: Facts = new Uint32Array(0);
+  let end = 0;
   for (let at = 0; at < facts.length; at += 3) {
-    if (wanted[facts[at]] | wanted[facts[at + 2]]) words.push(facts[at], facts[at + 1], facts[at + 2]);
+    if (!(wanted[facts[at]] | wanted[facts[at + 2]])) continue;
+    about = withRoom(about, end + 3);
+    for (let word = 0; word < 3; word++) about[end++] = facts[at + word];
   }
-  return Uint32Array.from(words);
+  return about.subarray(0, end);
 }
 
 /** Facts by query. A pass over them serves each of the first few questions, and only then is the whole index built. */

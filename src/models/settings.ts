@@ -3,6 +3,8 @@ import { checkChoice, checkInteger, checkNumber, checkPositive, checkSeed } from
 import { MODEL_NAMES, type ModelName } from "./architectures.js";
 import { isComplex, MOST_DIM } from "./weights.js";
 
+export const MOST_PARTITIONS = 512;
+
 export const RECIPE_NAMES = ["fast", "paper"] as const;
 export type RecipeName = (typeof RECIPE_NAMES)[number];
 
@@ -24,6 +26,8 @@ export interface Settings {
   relationSpread: number;
   /** How much of the operator that changes nothing a relation starts with. */
   relationIdentity: number;
+  /** How many parts the entities are split into, of which two are in memory at a time. Absent where it is one. */
+  partitions?: number;
 
   // The rest belong to the `fast` recipe.
   relationRate: number;
@@ -58,7 +62,7 @@ export interface RanSchedule {
 const NAMES: Record<keyof Settings, true> = {
   model: true, recipe: true, dim: true, seed: true, updates: true, stopEarly: true, rate: true, entitySpread: true,
   relationSpread: true, relationIdentity: true, relationRate: true, damping: true, batch: true, round: true,
-  negatives: true, samples: true, sharpness: true, dropout: true, penalty: true, schedule: true,
+  negatives: true, samples: true, sharpness: true, dropout: true, penalty: true, schedule: true, partitions: true,
 };
 
 /** Refuses any setting that is out of range. Those that are left out pass. */
@@ -68,6 +72,7 @@ export function checkSettings(settings: Partial<Settings>): void {
   checkChoice("model", settings.model, MODEL_NAMES);
   checkChoice("recipe", settings.recipe, RECIPE_NAMES);
   checkInteger("dim", settings.dim, 1, MOST_DIM);
+  checkInteger("partitions", settings.partitions, 1, MOST_PARTITIONS);
   checkSeed(settings.seed);
   checkInteger("updates", settings.updates, 1);
   checkInteger("negatives", settings.negatives, 1, 65536);

@@ -24,7 +24,7 @@ export function shapeOf({ settings, entities, relations }: Omit<ModelContent, "w
   return { model: settings.model, dim: settings.dim, entityCount: entities.size, relationCount: relations.size };
 }
 
-const factTensor = (data: Facts): Tensor => ({ shape: [countFacts(data), 3], data });
+export const factTensor = (data: Facts): Tensor => ({ shape: [countFacts(data), 3], data });
 
 const curveTensor = (data: Float32Array, { relationCount }: Shape): Tensor => ({
   shape: [relationCount, data.length / relationCount],
@@ -33,22 +33,30 @@ const curveTensor = (data: Float32Array, { relationCount }: Shape): Tensor => ({
 
 const calibrationMetadata = ({ against, basis, facts, variance }: Calibration) => ({ against, basis, facts, variance });
 
+export function calibrationFile(calibration: Calibration, shape: Shape): Pick<TensorFile, "metadata" | "tensors"> {
+  return {
+    metadata: { calibration: calibrationMetadata(calibration) },
+    tensors: {
+      "calibration.scores": curveTensor(calibration.scores, shape),
+      "calibration.log_odds": curveTensor(calibration.logOdds, shape),
+      "calibration.relation_facts": { shape: [shape.relationCount], data: calibration.relationFacts },
+    },
+  };
+}
+
 export function toTensorFile(content: ModelContent, lean: boolean): TensorFile {
   const { settings, weights, entities, relations, facts, heldOut, calibration } = content;
   const shape = shapeOf(content);
+  const calibrated = calibration && calibrationFile(calibration, shape);
   return {
     kind: "model",
-    metadata: { settings, ...(calibration && { calibration: calibrationMetadata(calibration) }) },
+    metadata: { settings, ...calibrated?.metadata },
     tensors: {
       entities: { shape: [shape.entityCount, shape.dim], data: weights.entities },
       relations: { shape: parameterShape(shape), data: weights.parameters },
       ...labelTensors("entity_labels", entities),
       ...labelTensors("relation_labels", relations),
-      ...(calibration && {
-        "calibration.scores": curveTensor(calibration.scores, shape),
-        "calibration.log_odds": curveTensor(calibration.logOdds, shape),
-        "calibration.relation_facts": { shape: [shape.relationCount], data: calibration.relationFacts },
-      }),
+      ...calibrated?.tensors,
       ...(!lean && facts.length > 0 && { facts: factTensor(facts) }),
       ...(!lean && heldOut.length > 0 && { held_out: factTensor(heldOut) }),
     },
@@ -82,7 +90,7 @@ async function readFacts(file: TensorReader, name: string, { entityCount, relati
   return facts;
 }
 
-async function readCalibration(file: TensorReader, { relationCount }: Shape): Promise<Calibration | undefined> {
+export async function readCalibration(file: TensorReader, { relationCount }: Shape): Promise<Calibration | undefined> {
   const stated = file.metadata.calibration as Calibration | undefined;
   if (!stated) return undefined;
   const shape = [relationCount, file.shapeOf("calibration.scores")[1]];

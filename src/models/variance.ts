@@ -4,6 +4,12 @@ import { indices, queriesOf } from "../graph/queries.js";
 import type { ModelContent } from "./store.js";
 import type { TripleScorer } from "./triple-scorer.js";
 
+/** What calibration reads of a model. */
+export interface Subject extends Pick<ModelContent, "settings" | "facts" | "heldOut"> {
+  entities: { size: number };
+  relations: { size: number };
+}
+
 /** The paper's own, which fits its recipe's scale. */
 const PAPER_VARIANCE = 0.5;
 const SAMPLE = 200;
@@ -19,7 +25,7 @@ const WIDENING = 3;
  */
 export function chooseVariance(
   scorer: TripleScorer,
-  { settings, facts, entities }: Omit<ModelContent, "weights">,
+  { settings, facts, entities }: Subject,
   sample: (size: number) => Facts,
 ): number {
   if (settings.recipe === "paper") return PAPER_VARIANCE;

@@ -85,7 +85,7 @@ async function openPath(path: string, signal?: AbortSignal): Promise<Input> {
 }
 
 /** Where a path's bytes really go, past any link, and what is there now. */
-async function destination(path: string): Promise<{ real: string; stats?: Stats }> {
+export async function destination(path: string): Promise<{ real: string; stats?: Stats }> {
   if (path === "") throw new InputError("The path to write to is empty.");
   const stats = await stat(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
   if (stats?.isDirectory() || /[/\\]$/.test(path))

@@ -2,6 +2,7 @@ export * from "../core/errors.js";
 export type { Source, Target } from "../core/io.js";
 export type { Progress, RunOptions } from "../core/options.js";
 export * from "./api/answers.js";
+export * from "./api/cluster.js";
 export * from "./api/describe.js";
 export * from "./api/extraction.js";
 export * from "./api/graphs.js";

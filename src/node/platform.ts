@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { crc32 } from "node:zlib";
 import type { Platform, WorkerHandle } from "../core/platform.js";
+import { disk } from "./disk.js";
 import { files } from "./files.js";
 import { isFile } from "./paths.js";
 
@@ -25,6 +26,7 @@ export const platform: Platform = {
   crc32,
   cores: availableParallelism(),
   spawn,
+  disk,
   exists: isFile,
   pause: () => setImmediate(),
 };

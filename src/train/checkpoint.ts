@@ -1,12 +1,13 @@
-import crc from "crc-32";
-import { InputError } from "../core/errors.js";
+import { InputError, KbvecError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
-import { openTensorFile, type Tensor, writeTensorFile } from "../formats/tensor-file.js";
+import { digestOf, flat, labelTensors, openTensorFile, writeTensorFile } from "../formats/tensor-file.js";
 import type { Settings } from "../models/settings.js";
 import type { Weights } from "../models/weights.js";
 import type { TrainingData } from "./data.js";
-import type { Request } from "./options.js";
+import type { Request, TrainOptions } from "./options.js";
 import type { RunState } from "./run.js";
+
+const CHECKPOINT_SECONDS = 60;
 
 /** All that a run needs to go on as if it had never stopped. */
 export interface Snapshot {
@@ -17,21 +18,12 @@ export interface Snapshot {
   optimizer: Float32Array;
 }
 
-const flat = (data: Float32Array): Tensor => ({ shape: [data.length], data });
-
-function fingerprint(platform: Platform, { entities, relations, facts, valid, test, start }: TrainingData): string {
-  const parts = [
-    entities.pack().bytes,
-    relations.pack().bytes,
-    facts,
-    valid,
-    test,
-    ...(start ? [start.ids, start.rows] : []),
-  ];
-  const checksum = platform.crc32 ?? crc.buf;
-  return parts
-    .map((part) => `${part.length}:${checksum(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)) >>> 0}`)
-    .join(" ");
+export async function fingerprint(platform: Platform, data: TrainingData): Promise<string> {
+  const { entities, relations, facts, valid, test, start } = data;
+  const labels = [entities, relations].flatMap((each) => Object.values(labelTensors("", each)).map(({ data }) => data));
+  const parts = [...labels, facts, valid, test, ...(start ? [start.ids, start.rows] : [])];
+  const digests = parts.map(async (part) => `${part.length}:${await digestOf(platform, part)}`);
+  return (await Promise.all(digests)).join(" ");
 }
 
 /** The checkpoint that lies beside an output. It belongs to one graph and one request. */
@@ -39,18 +31,54 @@ export class Checkpoint {
   readonly path: string;
   /** Whether the file is this run's. */
   exists = false;
+  #savedAt = performance.now();
 
   constructor(
     private readonly platform: Platform,
     output: string,
     private readonly data: TrainingData,
     private readonly request: Request,
+    private readonly options: TrainOptions,
   ) {
     this.path = `${output}.checkpoint`;
   }
 
+  /** A checkpoint of this very run is always taken up: it leads to the same bytes, sooner. */
+  async find(): Promise<Snapshot | undefined> {
+    const { resume, onNotice } = this.options;
+    try {
+      const snapshot = await this.#read();
+      if (snapshot) onNotice?.(`Resuming from ${this.path}, after ${snapshot.state.cursor.updates} updates.`);
+      else if (resume) onNotice?.(`There is no ${this.path}, so training starts from the beginning.`);
+      return snapshot;
+    } catch (error) {
+      if (resume || !(error instanceof InputError)) throw error;
+      onNotice?.(`${this.path} is not this run's, and will be replaced.`);
+      return undefined;
+    }
+  }
+
+  /** A run that stops brings up to date the checkpoint that it has. */
+  isDue(isStopping: boolean): boolean {
+    const seconds = (performance.now() - this.#savedAt) / 1000;
+    return seconds >= (this.options.checkpointEvery ?? CHECKPOINT_SECONDS) || (isStopping && this.exists);
+  }
+
+  /** A checkpoint that cannot be written is no reason to lose the run. */
+  async keep(snapshot: Snapshot): Promise<void> {
+    await this.#write(snapshot).catch((error) => {
+      if (!(error instanceof KbvecError)) throw error;
+      this.options.onNotice?.(`${error.message} Training goes on without this checkpoint.`);
+    });
+    this.#savedAt = performance.now();
+  }
+
+  remove(): Promise<void> {
+    return this.platform.remove(this.path);
+  }
+
   /** Undefined where there is none. One that is damaged, or of other data or settings, is an `InputError`. */
-  async read(): Promise<Snapshot | undefined> {
+  async #read(): Promise<Snapshot | undefined> {
     if (!(await this.platform.exists(this.path))) return undefined;
     const file = await openTensorFile(this.platform, this.path);
     const refuse = (cause: string) =>
@@ -65,7 +93,7 @@ export class Checkpoint {
     const names = Object.keys({ ...request, ...this.request }) as (keyof Request)[];
     const changed = names.filter((name) => JSON.stringify(request[name]) !== JSON.stringify(this.request[name]));
     if (changed.length > 0) throw refuse(`checkpoint was made with other settings (${changed.join(", ")})`);
-    if (data !== fingerprint(this.platform, this.data)) throw refuse("checkpoint was made from other data");
+    if (data !== (await fingerprint(this.platform, this.data))) throw refuse("checkpoint was made from other data");
 
     const read = (name: string) => file.read(name, Float32Array);
     const readWeights = async (prefix: string) => ({
@@ -77,10 +105,10 @@ export class Checkpoint {
     return { settings, state, weights: await readWeights(""), best, optimizer: await read("optimizer") };
   }
 
-  async write({ settings, state, weights, best, optimizer }: Snapshot): Promise<void> {
+  async #write({ settings, state, weights, best, optimizer }: Snapshot): Promise<void> {
     await writeTensorFile(this.platform, this.path, {
       kind: "checkpoint",
-      metadata: { data: fingerprint(this.platform, this.data), request: this.request, settings, state },
+      metadata: { data: await fingerprint(this.platform, this.data), request: this.request, settings, state },
       tensors: {
         entities: flat(weights.entities),
         parameters: flat(weights.parameters),
@@ -89,9 +117,5 @@ export class Checkpoint {
       },
     });
     this.exists = true;
-  }
-
-  remove(): Promise<void> {
-    return this.platform.remove(this.path);
   }
 }

@@ -17,8 +17,6 @@ const LEAST_LENT = 20;
 const LAST_PASS_SHARE = 0.08;
 const SHOWINGS = 3;
 const OTHERS_FOR_EACH = 1;
-/** The share of the starting rate at which it begins. */
-export const LAST_PASS_RATE = 0.3;
 
 export interface TrainingData extends Vocabulary {
   /** Every fact that the model will have learnt. */
@@ -33,7 +31,7 @@ export interface TrainingData extends Vocabulary {
   start?: Start;
 }
 
-export function prepareData(graph: Graph, validation: Graph | undefined, seed: number): TrainingData {
+export function prepareData(graph: Graph, validation: Graph | undefined): TrainingData {
   if (graph.facts.length === 0) throw new InputError("there are no facts to train on.", { file: graph.name });
   const vocabulary = vocabularyOf(graph.facts, graph);
   const align = aligner(graph, vocabulary);
@@ -49,11 +47,24 @@ export function prepareData(graph: Graph, validation: Graph | undefined, seed: n
         : "none of these validation facts has all its labels in the training facts. Check that the two files go together.";
     throw new InputError(cause, { file: validation.name });
   }
-  const count = Math.min(MOST_LENT, Math.floor(LENT_SHARE * countFacts(facts)));
-  if (valid.length > 0 || count < LEAST_LENT) return { ...vocabulary, facts, kept: facts, valid, isLent: false, test };
-  const { kept, held } = holdOut(facts, vocabulary.entities.size, vocabulary.relations.size, count, seed);
-  return { ...vocabulary, facts, kept, valid: held, isLent: held.length > 0, test };
+  return { ...vocabulary, facts, kept: facts, valid, isLent: false, test };
 }
+
+/** The data with some of its facts lent to validation, where that has none. */
+export function lendFacts(
+  data: TrainingData,
+  seed: number,
+  mayLend?: (head: number, tail: number) => boolean,
+): TrainingData {
+  const { entities, relations, facts } = data;
+  const count = Math.min(MOST_LENT, Math.floor(LENT_SHARE * countFacts(facts)));
+  if (data.valid.length > 0 || count < LEAST_LENT) return data;
+  const { kept, held } = holdOut(facts, entities.size, relations.size, count, seed, mayLend);
+  return { ...data, kept, valid: held, isLent: held.length > 0 };
+}
+
+/** The facts that the model will know without having learnt them. */
+export const heldOutOf = ({ valid, isLent }: TrainingData): Facts => (isLent ? new Uint32Array(0) : valid);
 
 /** The updates that a budget keeps back for the last pass. */
 export function lastPassUpdates({ valid, isLent }: TrainingData, updates: number): number {

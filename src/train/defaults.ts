@@ -13,6 +13,8 @@ const PAPER_EPOCHS = 10;
 const DIMS = [32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 /** Time buys no more dimensions once the weights pass this many floats. */
 const MOST_FLOATS = 2 ** 26;
+/** So many are worth having however many entities there are. */
+const FEW_DIMS = 64;
 
 /** Sparse graphs need more epochs than dense ones, and small graphs more than large ones. */
 function usualEpochs({ entityCount, factCount }: GraphShape): number {
@@ -21,7 +23,8 @@ function usualEpochs({ entityCount, factCount }: GraphShape): number {
 
 /** The dimensions that are worth having, smallest first. */
 function usefulDims({ entityCount, relationCount }: GraphShape, model: Settings["model"]): number[] {
-  const floats = (dim: number) => dim * (entityCount + 2 * relationCount * (hasMatrices(model) ? dim : 1));
+  const floats = (dim: number) =>
+    dim * ((dim > FEW_DIMS ? entityCount : 0) + 2 * relationCount * (hasMatrices(model) ? dim : 1));
   const most = Math.min(TUNINGS[model].mostDim, 12 * Math.sqrt(entityCount));
   return DIMS.filter((dim, index) => index === 0 || (dim <= most && floats(dim) <= MOST_FLOATS));
 }

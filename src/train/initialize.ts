@@ -36,10 +36,10 @@ function addIdentity(
   if (operator === Operator.complex) for (let at = 0; at < dim / 2; at++) values[at] += share;
 }
 
-export function initializeWeights(machine: Machine, resident: Resident, settings: Settings): void {
+export function initializeWeights(machine: Machine, resident: Resident, settings: Settings, part = 0): void {
   const { entities, entityCount, rowBytes, parameterBytes } = resident;
   const random = new Random(settings.seed, STREAM);
-  fillNoise(machine, resident, entities, entityCount, settings.entitySpread, random);
+  fillNoise(machine, resident, entities, entityCount, settings.entitySpread, new Random(settings.seed, STREAM, part));
   machine.kernels.constrainRows(resident.entityConstraint, entities, entityCount, rowBytes);
   for (let direction = 0; direction < 2 * resident.relationCount; direction++) {
     const offset = parametersAt(resident, direction);

@@ -1,6 +1,8 @@
+import { type MemoryOptions, memoryBytes } from "../core/budget.js";
 import { OptionError } from "../core/errors.js";
 import { checkInteger, checkNumber, checkPositive, type Progress, type RunOptions } from "../core/options.js";
 import type { Graph } from "../graph/graph.js";
+import type { Cluster } from "../jobs/run-job.js";
 import { checkSettings, type Settings } from "../models/settings.js";
 import type { Table } from "../vectors/table.js";
 
@@ -16,10 +18,10 @@ export interface TrainingProgress extends Progress {
   validationMrr?: number;
 }
 
-type Common = Pick<Settings, "model" | "recipe" | "dim" | "seed" | "updates" | "rate" | "negatives">;
+type Common = Pick<Settings, "model" | "recipe" | "dim" | "seed" | "updates" | "rate" | "negatives" | "partitions">;
 
 /** Give at most one of `epochs`, `updates` and `time`. It is spent in full. With none, training may stop early. */
-export interface TrainOptions extends RunOptions, Partial<Common> {
+export interface TrainOptions extends RunOptions, MemoryOptions, Partial<Common> {
   /** Passes over the facts. */
   epochs?: number;
   /** Seconds. The only option that makes the result depend on the machine. */
@@ -34,10 +36,11 @@ export interface TrainOptions extends RunOptions, Partial<Common> {
   startFrom?: Table;
   /** Saves the model here. While it trains, a checkpoint lies beside it. */
   output?: string;
-  /** Seconds between checkpoints. The default is 60. */
+  /** Seconds between checkpoints. The default is 60. With partitions, every round is one. */
   checkpointEvery?: number;
   /** Refuses to start afresh where the checkpoint is of other data or settings. */
   resume?: boolean;
+  cluster?: Cluster;
   /** Ends training early with the best model so far, where `signal` would reject. */
   stop?: AbortSignal;
   onProgress?(progress: TrainingProgress): void;
@@ -60,12 +63,13 @@ const defined = (values: object) =>
 /** Standard output is `-`, and nothing can lie beside it. */
 export const isPath = (output?: string): output is string => output !== undefined && output !== "-";
 
-export function requestOf(options: TrainOptions): Request {
-  const { model, recipe, dim, seed, rate, negatives, epochs, updates, time } = options;
+export function requestOf(options: Omit<TrainOptions, "cluster" | "valid">): Request {
+  const { model, recipe, dim, seed, rate, negatives, partitions, epochs, updates, time } = options;
   const budget = defined({ epochs, updates, time });
   if (Object.keys(budget).length > 1) {
     throw new OptionError(`Give one budget, not ${Object.keys(budget).join(" and ")}.`);
   }
+  memoryBytes(options);
   checkInteger("epochs", epochs, 1, 1e9);
   checkPositive("time", time);
   checkNumber("time", time, 0, MOST_SECONDS);
@@ -85,7 +89,7 @@ export function requestOf(options: TrainOptions): Request {
   const request: Request = defined({
     ...base,
     ...oldBudget,
-    ...defined({ model, recipe, dim, seed, rate, negatives }),
+    ...defined({ model, recipe, dim, seed, rate, negatives, partitions }),
     ...budget,
   });
   const { epochs: _epochs, time: _time, ...settings } = request;

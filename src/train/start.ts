@@ -4,7 +4,6 @@ import type { Labels } from "../core/labels.js";
 import type { RunOptions } from "../core/options.js";
 import { planWhitening } from "../indexing/whitening.js";
 import { padded } from "../kernels/abi/blocks.js";
-import type { Settings } from "../models/settings.js";
 import { Products } from "../vectors/products.js";
 import { rowOf, type Table } from "../vectors/table.js";
 import { entityLabel } from "../vectors/titles.js";
@@ -37,30 +36,24 @@ export function findStart(entities: Labels, table: Table): Start {
   return { ids, dim: table.dim, rows };
 }
 
-/** The rows at length 1, with nothing past `dim` floats. Longer ones are turned onto their principal axes first. */
-async function shorten({ rows, dim: given }: Start, dim: number, options: RunOptions): Promise<Float32Array> {
-  const products = await Products.start(given, options);
-  const units = products.normalize(rows.slice());
-  if (given <= dim) return units;
+/** The rows at length 1, with at most `dim` floats that count. Longer ones are turned onto their principal axes first. */
+export async function shortenStart(start: Start, dim: number, options: RunOptions): Promise<Start> {
+  const products = await Products.start(start.dim, options);
+  const units = products.normalize(start.rows.slice());
+  if (start.dim <= dim) return { ...start, rows: units };
   const { sum, product: matrix, lengths } = products.regions;
   products.cross(units, units);
-  planWhitening(products.machine, { width: padded(given), sums: [sum], matrix, lengths }, dim, (value) => value);
-  return products.normalize(products.times(units, products.take(matrix)));
+  planWhitening(products.machine, { width: padded(start.dim), sums: [sum], matrix, lengths }, dim, (value) => value);
+  return { ...start, rows: products.normalize(products.times(units, products.take(matrix))) };
 }
 
-/** Replaces the random start of these entities in a trainer that was just initialised. */
-export async function applyStart(
-  trainer: Trainer,
-  start: Start,
-  settings: Settings,
-  options: RunOptions,
-): Promise<void> {
-  const { dim, entitySpread } = settings;
-  const rows = await shorten(start, dim, options);
+/** Replaces the random start of these entities, once shortened, in a trainer that was just initialised. */
+export function applyStart(trainer: Trainer, start: Start): void {
+  const { dim, entitySpread } = trainer.plan.settings;
   const weights = trainer.take();
   const { state } = trainer;
   start.ids.forEach((id, at) => {
-    const vector = rows.subarray(at * start.dim, at * start.dim + Math.min(dim, start.dim));
+    const vector = start.rows.subarray(at * start.dim, at * start.dim + Math.min(dim, start.dim));
     const row = weights.entities.subarray(id * dim, (id + 1) * dim);
     // A trace of the noise stays, so that equal vectors can part and shorter ones fill the row.
     row.forEach((noise, column) => (row[column] = 0.1 * noise + entitySpread * (vector[column] ?? 0)));

@@ -1,7 +1,7 @@
 // The one training loop, for every model and recipe.
 import { DivergenceError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
-import { countFacts, type Facts } from "../graph/graph.js";
+import type { Facts } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { countThreads, Team } from "../kernels/team.js";
 import type { Settings } from "../models/settings.js";
@@ -36,12 +36,12 @@ export function trainingThreads(platform: Platform, settings: Settings, options:
   return countThreads(platform, options, Math.min(useful, (settings.updates * updateCost(settings)) / WORKER_COST));
 }
 
+/** Updates a second. Too low a guess costs nothing, while too high a one would overrun a short time budget. */
+export const expectedPace = (settings: Settings): number => (0.25 * OPERATIONS_A_SECOND) / updateCost(settings);
+
 /** A job's memory before it exists, so that callers can lay out more in it. */
 export class TrainerPlan {
-  readonly layout = new Layout(
-    "Training this graph",
-    "Use a smaller --dim, or drop rare entities with --min-entity-facts.",
-  );
+  readonly layout = new Layout("Training this graph", "Use a smaller --dim, or more --partitions.");
   readonly resident: Resident;
   readonly recipe: Recipe;
 
@@ -66,19 +66,19 @@ export class Trainer {
   loss = 0;
 
   constructor(
-    private readonly plan: TrainerPlan,
+    readonly plan: TrainerPlan,
     readonly team: Team,
   ) {
     const { rate } = plan.settings;
     if (rate > DIVERGENT_RATE) {
       throw new DivergenceError(`Training diverges at rate ${rate}, so there is no model. Use a lower --rate.`);
     }
-    // Too low a guess costs nothing, while too high a one would overrun a short time budget.
-    this.pace = new Pace((0.25 * OPERATIONS_A_SECOND) / updateCost(plan.settings));
+    this.pace = new Pace(expectedPace(plan.settings));
   }
 
-  initialize(): void {
-    initializeWeights(this.team.machine, this.plan.resident, this.plan.settings);
+  /** Each `part` of a graph gets entities of its own, and the same relations. */
+  initialize(part = 0): void {
+    initializeWeights(this.team.machine, this.plan.resident, this.plan.settings, part);
     this.plan.recipe.initialize(this.team.machine);
   }
 
@@ -91,9 +91,14 @@ export class Trainer {
     putWeights(this.team.machine, this.plan.resident, weights);
   }
 
+  /** Throws if the weights have diverged. */
+  check(): void {
+    if (!areFinite(this.team.machine, this.plan.resident)) throw this.#diverged();
+  }
+
   /** A copy of the weights, in `into` if that is given. */
   take(into?: Weights): Weights {
-    if (!areFinite(this.team.machine, this.plan.resident)) throw this.#diverged();
+    this.check();
     return takeWeights(this.team.machine, this.plan.resident, into);
   }
 
@@ -111,17 +116,6 @@ export class Trainer {
     this.loss = loss / (cursor.updates - from);
     if (!(this.loss < DIVERGED_LOSS)) throw this.#diverged();
     return cursor;
-  }
-
-  /** One short pass over `facts`, with the rate falling from a `share` of the settings' to nothing. */
-  async settle(facts: Facts, share: number, onSlice?: (updates: number) => void): Promise<void> {
-    const updates = countFacts(facts);
-    this.load(facts);
-    const ramp = { from: { updates: 0, rate: share }, to: { updates, rate: 0 } };
-    for (let cursor = { batches: 0, updates: 0 }; cursor.updates < updates;) {
-      cursor = await this.slice({ pass: 1, cursor, until: updates, limit: updates, ...ramp });
-      onSlice?.(cursor.updates);
-    }
   }
 
   #diverged(): DivergenceError {

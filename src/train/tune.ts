@@ -13,7 +13,7 @@ import { MODEL_NAMES, type ModelName } from "../models/architectures.js";
 import { scanCost } from "../models/scan.js";
 import type { Settings } from "../models/settings.js";
 import { OPERATIONS_A_SECOND, updateCost } from "./cost.js";
-import { prepareData } from "./data.js";
+import { lendFacts, prepareData } from "./data.js";
 import { chooseSettings } from "./defaults.js";
 import { train } from "./train.js";
 import { vary } from "./tune-space.js";
@@ -61,7 +61,7 @@ const [LEAST_JUDGED, MOST_JUDGED] = [500, 5000];
 
 /** The graph without its test facts, and with validation facts that no trial learns. */
 function withValidation(graph: Graph, valid: Graph | undefined, seed: number): Graph {
-  const { entities, relations, ...data } = prepareData(graph, valid, seed);
+  const { entities, relations, ...data } = lendFacts(prepareData(graph, valid), seed);
   const spare = () => holdOut(data.facts, entities.size, relations.size, Math.ceil(countFacts(data.facts) / 10), seed);
   const { kept, held } = data.valid.length > 0 ? { kept: data.kept, held: data.valid } : spare();
   if (held.length === 0) {

@@ -1,13 +1,12 @@
 import { ranksOf, summarize } from "../evaluate/ranks.js";
 import { anchorsOf, Answers } from "../graph/answers.js";
-import { countFacts, countUses, type Facts } from "../graph/graph.js";
-import { pickTriples, queriesOf, sortByColumn } from "../graph/queries.js";
-import type { Layout } from "../kernels/layout.js";
-import type { Team } from "../kernels/team.js";
-import { inPlace } from "../models/candidates.js";
-import { Scan, scanCost } from "../models/scan.js";
+import { countFacts, countUses, type Facts, joinFacts } from "../graph/graph.js";
+import { pickTriples, type Queries, queriesOf, sortByColumn } from "../graph/queries.js";
+import { factsAbout } from "../models/fact-index.js";
+import { scanCost } from "../models/scan.js";
+import type { Standings } from "../models/scorer.js";
 import type { Settings } from "../models/settings.js";
-import type { Resident, Shape } from "../models/weights.js";
+import type { Shape } from "../models/weights.js";
 import { updateCost } from "./cost.js";
 import type { TrainingData } from "./data.js";
 import { STAGES } from "./schedule.js";
@@ -39,33 +38,34 @@ function costOf(shape: Shape, facts: Facts): number {
   return scanCost(shape, 2 * countFacts(facts), 2 * relations);
 }
 
-/** The filtered MRR of a fixed sample of the validation facts, on the weights as they are in memory. */
-export class Validation {
-  /** It runs after every so many stages. */
-  readonly every: number;
-  /** The work of one check, in the units of `scanCost`. */
-  readonly cost: number;
+export interface Checks {
+  /** One runs after every so many stages. */
+  every: number;
+  /** The work of one, in the units of `scanCost`. */
+  cost: number;
   /** Whether there are enough facts to prefer earlier weights to the last ones. */
-  readonly steers: boolean;
-  readonly #scan: Scan;
-
-  constructor(layout: Layout, resident: Resident, threads: number, data: TrainingData, settings: Settings) {
-    const allowance = COST_SHARE * settings.updates * updateCost(settings);
-    const samples = SAMPLE_SIZES.map((size) => sampleFacts(data.valid, size, resident.relationCount));
-    const sample = samples.find((facts) => WANTED_CHECKS * costOf(resident, facts) <= allowance) ?? samples.at(-1)!;
-    this.cost = costOf(resident, sample);
-    this.every = STAGES / (CHECK_COUNTS.find((checks) => checks * this.cost <= allowance) ?? 1);
-    this.steers = countFacts(sample) >= LEAST_TO_STEER;
-    const queries = queriesOf(sample);
-    const known = Answers.of(
-      [data.facts, data.valid, data.test],
-      resident.entityCount,
-      anchorsOf(queries, resident.entityCount),
-    );
-    this.#scan = new Scan(layout, inPlace(resident), threads, queries, known);
-  }
-
-  async mrr(team: Team): Promise<number> {
-    return summarize(ranksOf(await this.#scan.standings(team))).mrr;
-  }
+  steers: boolean;
 }
+
+/** The queries that each check ranks, and the facts that filter them. */
+export interface Sample {
+  queries: Queries;
+  known: Facts;
+}
+
+export function planValidation(shape: Shape, data: TrainingData, settings: Settings): Sample & { checks: Checks } {
+  const allowance = COST_SHARE * settings.updates * updateCost(settings);
+  const samples = SAMPLE_SIZES.map((size) => sampleFacts(data.valid, size, shape.relationCount));
+  const sample = samples.find((facts) => WANTED_CHECKS * costOf(shape, facts) <= allowance) ?? samples.at(-1)!;
+  const cost = costOf(shape, sample);
+  const every = STAGES / (CHECK_COUNTS.find((checks) => checks * cost <= allowance) ?? 1);
+  const queries = queriesOf(sample);
+  const anchors = anchorsOf(queries, shape.entityCount);
+  const known = joinFacts([data.facts, data.valid, data.test].map((facts) => factsAbout(facts, anchors)));
+  return { queries, known, checks: { every, cost, steers: countFacts(sample) >= LEAST_TO_STEER } };
+}
+
+export const knownAnswers = ({ queries, known }: Sample, { entityCount }: Shape): Answers =>
+  Answers.of([known], entityCount, anchorsOf(queries, entityCount));
+
+export const mrrOf = (standings: Standings): number => summarize(ranksOf(standings)).mrr;

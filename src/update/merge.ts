@@ -72,7 +72,7 @@ async function reweighMemberships(job: Job, shards: readonly Vectors[], into: At
 }
 
 /** The sums, with the pairs of the labels that only the shards together have often enough. */
-async function sumShards(job: Job, shards: readonly Vectors[], into: Attachments): Promise<Table> {
+async function sumShards(job: Job, shards: readonly Vectors[], into: Attachments) {
   const terms: Term[] = shards.map((shard) => ({ ...shard, weightOf: () => 1 }));
   terms.push(...(await reweighMemberships(job, shards, into)));
   const reserves = shards.map(({ attachments }) => attachments);

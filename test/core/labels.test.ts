@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { UnknownLabelError } from "../../src/core/errors.js";
 import { Labels } from "../../src/core/labels.js";
+import { StringVolumes } from "../../src/core/string-volumes.js";
 
 const text = fc.oneof(
   fc.string({ unit: "binary", maxLength: 9 }),
@@ -94,4 +95,25 @@ test("stored labels are found alike by the first searches, which build no table,
     }
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("labels in several volumes are numbered, found and stored as those in one", () => {
+  const batches = fc.array(fc.array(fc.string({ unit: fc.constantFrom(..."abé"), maxLength: 4 })), { size: "medium" });
+  const property = fc.property(batches, (given) => {
+    const volumes = new StringVolumes(undefined, 8);
+    const distinct = [...new Set(given.flat())];
+    const ids = given.flatMap((batch, at) =>
+      at % 2 ? batch.map((text) => volumes.add(text)) : [...volumes.addAll(batch)],
+    );
+    expect(ids).toEqual(given.flat().map((text) => distinct.indexOf(text)));
+
+    const fields = volumes.sets.flatMap(({ list }, at) =>
+      list.pack().map((data, field) => [["bytes", "offsets"][field] + (at ? `.${at}` : ""), data]),
+    );
+    const labels = Labels.unpack(Labels.unpack(Object.fromEntries(fields)).pack());
+    expect([...labels]).toEqual(distinct);
+    expect([...distinct, "none"].map((text) => labels.find(text))).toEqual([...distinct.keys(), -1]);
+    expect([...labels.select([...distinct.keys()].reverse())]).toEqual(distinct.toReversed());
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });

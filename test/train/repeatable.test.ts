@@ -85,7 +85,7 @@ async function checkpointsOf(folder, options, data = graph) {
   const write = async (target, chunks) => {
     if (!target.endsWith(".checkpoint")) return platform.write(target, chunks);
     copies.push(join(folder, `copy-${copies.length}`));
-    writeFileSync(copies.at(-1), Buffer.concat(chunks));
+    writeFileSync(copies.at(-1), Buffer.concat([...chunks]));
   };
   const output = join(folder, "model");
   await train({ ...platform, write }, data, { ...options, output, checkpointEvery: 1e-9 });

@@ -14,6 +14,15 @@ export function readWordnet(): never {
   throw new InputError("WordNet is built in only under Node. Write it to a file with writeGraph, and serve that.");
 }
 
+export function withCluster<Result>({ cluster }: { cluster?: unknown }, work: () => Promise<Result>): Promise<Result> {
+  if (cluster !== undefined) throw new OptionError("A page cannot reach a cluster. Leave out cluster.");
+  return work();
+}
+
+export function serveCluster(): never {
+  throw new OptionError("A page cannot be a worker of a cluster. Run kbvec worker under Node.");
+}
+
 export function writeSplits(): never {
   throw new OptionError("A page cannot write a folder. Write each split with writeGraph.");
 }

@@ -21,6 +21,7 @@ import * as split from "./split.js";
 import * as train from "./train.js";
 import * as tune from "./tune.js";
 import * as update from "./update.js";
+import * as worker from "./worker.js";
 
 /** In the order of the help. */
 const COMMANDS = {
@@ -28,7 +29,7 @@ const COMMANDS = {
   "Graph models:": [train, predict, score, discover, evaluate, classify, split, audit],
   "Text:": [accumulate, link, refine, extract],
   "Models and vectors alike:": [neighbors, analogy, assess, tune, update, exporting],
-  "Machines:": [bench],
+  "Machines:": [bench, worker],
 };
 
 export function registerCommands(program: Command): void {

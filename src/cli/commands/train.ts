@@ -2,7 +2,8 @@ import { type Command, Option } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { MODEL_NAMES } from "../../models/architectures.js";
 import { RECIPE_NAMES } from "../../models/settings.js";
-import { requestOf, type TrainOptions } from "../../train/options.js";
+import type { TrainOptions } from "../../node/api/training.js";
+import { requestOf } from "../../train/options.js";
 import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
 import {
   addFilterOptions,
@@ -16,7 +17,19 @@ import { print, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 
 type Passed =
-  "model" | "recipe" | "dim" | "epochs" | "updates" | "time" | "rate" | "negatives" | "checkpointEvery" | "resume";
+  | "model"
+  | "recipe"
+  | "dim"
+  | "epochs"
+  | "updates"
+  | "time"
+  | "rate"
+  | "negatives"
+  | "checkpointEvery"
+  | "resume"
+  | "partitions"
+  | "memory"
+  | "cluster";
 type Flags = CommonFlags &
   InputFlags &
   Pick<TrainOptions, Passed> & { output: string; valid?: string; settings?: string; startFrom?: string };
@@ -71,6 +84,9 @@ export function register(program: Command): void {
     .option("--start-from <vectors>", "start the entities from these vectors, where they have one")
     .option("--checkpoint-every <seconds>", "time between checkpoints (default: 60)", number)
     .option("--resume", "go on from the output's checkpoint, and refuse one of another run")
+    .option("--partitions <n>", "split the entities into this many parts on disk (default: by --memory)", number)
+    .option("--memory <MiB>", "the budget of memory (default: 4096)", number)
+    .option("--cluster <address>", "run on the workers of this Temporal server")
     .action(run);
   addCommonOptions(
     addSourceOptions(addFilterOptions(addInputOptions(command))),

@@ -1,0 +1,73 @@
+import type { Platform } from "../core/platform.js";
+import { damaged } from "../formats/tensor-file-header.js";
+import { type TensorFile, TensorReader, writeTensorFile } from "../formats/tensor-file.js";
+import type { FileRef } from "./rounds.js";
+
+/** A job's own files, and those half-written. Whatever else lies in its folder is left alone. */
+const OWN_NAME = /(?<=[/\\])\.?(\d+)-([a-z]+)-[0-9a-f]{8}\.safetensors(\.[\w.-]+\.tmp)?$/;
+
+export interface Entry {
+  file: string;
+  round: number;
+  /** The word that `write` was given. A half-written file has none. */
+  role?: string;
+}
+
+/** A job's folder, as one attempt at a step sees it. Call `close` when the step is over. */
+export class Workspace {
+  readonly #readers = new Map<string, Promise<TensorReader>>();
+
+  /** What it writes belongs to `round`. */
+  constructor(
+    readonly platform: Platform,
+    readonly folder: string,
+    private readonly round = 0,
+  ) {}
+
+  pathOf(file: string): string {
+    return `${this.folder}/${file}`;
+  }
+
+  /** Writes a file under a name that no other attempt has. `role` is one lower-case word. */
+  async write(role: string, content: Partial<TensorFile>): Promise<FileRef> {
+    const file = `${this.round}-${role}-${crypto.randomUUID().slice(0, 8)}.safetensors`;
+    const whole = { kind: "part", metadata: {}, tensors: {}, ...content };
+    return { file, digest: await writeTensorFile(this.platform, this.pathOf(file), whole) };
+  }
+
+  /** Blocks are checked as they are read. */
+  async open({ file, digest }: { file: string; digest?: number }): Promise<TensorReader> {
+    const { platform } = this;
+    const opening =
+      this.#readers.get(file) ??
+      platform.open(this.pathOf(file)).then((input) => TensorReader.open(platform, input, 0));
+    this.#readers.set(file, opening);
+    const reader = await opening;
+    if ((digest ?? reader.digest) !== reader.digest) throw damaged(reader.name, "it is not the one that was written");
+    return reader;
+  }
+
+  async entries(): Promise<Entry[]> {
+    const paths = (await this.platform.list(this.folder).catch(() => undefined)) ?? [];
+    return paths.flatMap((path) => {
+      const [file, round, role, isPartial] = OWN_NAME.exec(path) ?? [];
+      return file ? { file, round: Number(round), role: isPartial ? undefined : role } : [];
+    });
+  }
+
+  async remove(isUnwanted: (entry: Entry) => boolean): Promise<void> {
+    for (const { file } of (await this.entries()).filter(isUnwanted)) await this.platform.remove(this.pathOf(file));
+  }
+
+  /** Removes the job's files, and the folder if that leaves it empty. */
+  async clear(): Promise<void> {
+    await this.remove(() => true);
+    await this.platform.disk!.removeFolder(this.folder);
+  }
+
+  async close(): Promise<void> {
+    for (const opened of await Promise.allSettled(this.#readers.values())) {
+      if (opened.status === "fulfilled") opened.value.close();
+    }
+  }
+}

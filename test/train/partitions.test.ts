@@ -1,0 +1,186 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { LimitError } from "../../src/core/errors.js";
+import { runRound } from "../../src/jobs/rounds.js";
+import { stepsOf } from "../../src/jobs/steps.js";
+import { evaluate, readGraph, readSettings } from "../../src/node/index.js";
+import { platform } from "../../src/node/platform.js";
+import { chooseSettings } from "../../src/train/defaults.js";
+import { choosePartitions } from "../../src/train/partitions/count.js";
+import { trainingJob } from "../../src/train/partitions/job.js";
+import { Partitioning } from "../../src/train/partitions/partitioning.js";
+import { train } from "../../src/train/train.js";
+import { digest, digestOf, graph, kept, scratchFolder, withheld } from "./fixtures.js";
+
+const SMALL = { dim: 10, epochs: 2, partitions: 4, threads: 1 };
+
+describe("a partitioning", () => {
+  const partitionings = fc
+    .tuple(fc.integer({ min: 1, max: 60 }), fc.integer({ min: 1, max: 13 }))
+    .map(([entities, count]) => new Partitioning(entities, count));
+  const check = (holds) => fc.assert(fc.property(partitionings, holds), { seed: 1, numRuns: 60 });
+  const range = (length) => Array.from({ length }, (_, at) => at);
+
+  test("has every partition once in each round, and every pair once in all", () =>
+    check((parts) => {
+      const rounds = range(parts.rounds).map((round) =>
+        range(parts.buckets).map((at) => parts.partitionsOf(round, at)),
+      );
+      for (const round of rounds) expect(round.flat().sort((a, b) => a - b)).toEqual(range(parts.count));
+      const pairs = rounds.flat().filter((pair) => pair.length === 2);
+      expect(new Set(pairs.map((pair) => String(pair.toSorted()))).size).toBe((parts.count * (parts.count - 1)) / 2);
+    }));
+
+  test("gives each entity a row of its own, and each fact a bucket with both of its ends", () =>
+    check((parts) => {
+      const ids = range(parts.entityCount);
+      expect(new Set(ids.map((id) => `${parts.partitionOf(id)} ${parts.rowOf(id)}`)).size).toBe(ids.length);
+      const isHeld = (head, tail) => {
+        const round = parts.roundOf(head, tail);
+        const pair = parts.partitionsOf(round, parts.bucketOf(round, head));
+        const isIn = (id) => pair[Math.floor(parts.placeOf(id, pair[0]) / parts.rows)] === parts.partitionOf(id);
+        return isIn(head) && isIn(tail) && pair.length === Math.min(2, parts.count);
+      };
+      expect(ids.every((head) => ids.every((tail) => isHeld(head, tail)))).toBe(true);
+    }));
+});
+
+test("the count of partitions follows from the graph's size and the budget", () => {
+  const countFor = (entityCount, options) => {
+    const shape = { entityCount, relationCount: 10, factCount: 2 * entityCount };
+    return choosePartitions(shape, chooseSettings(shape, {}, 1), options, true);
+  };
+  expect(countFor(1e6, {})).toBeUndefined();
+  expect(countFor(1e6, { memory: 256 })).toBeGreaterThan(4);
+  // Two partitions of 64 floats a row must fit WebAssembly's memory, whatever the budget.
+  expect((2 * 1e8 * 256) / countFor(1e8, { memory: 1e6 })).toBeLessThan(2 ** 32);
+});
+
+/** Stands in for workers: each step runs twice, on kernels that share nothing, and the parts run last to first. */
+async function unreliableCluster({ begin, output }) {
+  const fresh = () => stepsOf(platform, trainingJob(platform, { threads: 1 }));
+  const twice = async (name, ...given) => (await fresh()[name](...given), fresh()[name](...given));
+  let ticket = await begin();
+  while (!ticket.isDone) {
+    const results = [];
+    for (let index = ticket.parts - 1; index >= 0; index--) results[index] = await twice("part", ticket, index);
+    const steps = { part: async (_, index) => results[index], join: (...given) => twice("join", ...given) };
+    ticket = await runRound(steps, ticket, () => false);
+  }
+  await twice("publish", ticket, output);
+  return ticket;
+}
+
+test.each([
+  ["one partition", { partitions: 1, epochs: 1 }],
+  ["one partition and the paper's recipe", { partitions: 1, epochs: 1, recipe: "paper" }],
+  ["five partitions", { partitions: 5, model: "complex" }],
+])("with %s, steps that are repeated and out of order give the bytes of a local run", async (_, change) => {
+  const folder = scratchFolder();
+  const output = join(folder, "model");
+  await train(platform, graph, { ...SMALL, ...change, output, cluster: unreliableCluster });
+  expect(digest(readFileSync(output))).toBe(await digestOf(await train(platform, graph, { ...SMALL, ...change })));
+  expect(readdirSync(folder)).toEqual(["model"]);
+});
+
+test.each(["se", "transe", "rotate", "complex"])(
+  "%s learns nearly as well in four partitions as in one",
+  async (model) => {
+    const mrrOf = async (partitions) => {
+      const trained = await train(platform, graph, { model, dim: 16, epochs: 12, partitions, threads: 1 });
+      expect(trained.training.updates).toBe(12 * kept.length);
+      expect(trained.facts).toEqual(graph.facts);
+      return (await evaluate(trained, await readGraph(withheld))).mrr;
+    };
+    expect(await mrrOf(4)).toBeGreaterThan(0.8 * (await mrrOf(1)));
+  },
+);
+
+test("a graph with fewer entities than partitions trains", async () => {
+  const tiny = await readGraph(kept.slice(0, 3));
+  const model = await train(platform, tiny, { ...SMALL, partitions: 7 });
+  expect(await model.predict({ head: "p0", relation: "knows" })).toHaveLength(tiny.entities.size);
+});
+
+test("entities start from given vectors in every partition", async () => {
+  const rows = new Float32Array(graph.entities.size * 2).map((_, at) => (at % 2 ? 0 : at % 4 ? -1 : 1));
+  const startFrom = { labels: graph.entities, dim: 2, rows };
+  const model = await train(platform, graph, { dim: 8, updates: 1, rate: 1e-6, partitions: 5, startFrom });
+  const firsts = Array.from(graph.entities, (_, id) => Math.round(model.weights.entities[8 * id]));
+  expect(firsts).toEqual(Array.from(graph.entities, (_, id) => rows[2 * id]));
+});
+
+test.each([
+  ["a budget of time", () => ({ time: 0.3 })],
+  ["a stop", (stop) => ({ epochs: 50, stop: stop.signal, onProgress: ({ epochs }) => epochs > 1 && stop.abort() })],
+])("a model's settings repeat a partitioned run that ended by %s", async (_, optionsOf) => {
+  const output = join(scratchFolder(), "model");
+  await train(platform, graph, { dim: 10, partitions: 4, threads: 1, output, ...optionsOf(new AbortController()) });
+  const again = await train(platform, graph, { settings: await readSettings(output), kernels: "scalar" });
+  expect(await digestOf(again)).toBe(digest(readFileSync(output)));
+});
+
+describe("a run that breaks off", async () => {
+  const whole = await digestOf(await train(platform, graph, SMALL));
+
+  /** Node's platform, which calls `act` in place of writing the ninth file of partitions. */
+  function breaking(act) {
+    let count = 0;
+    const write = (path, chunks) =>
+      path.includes("-partitions-") && ++count === 9 ? act(path, chunks) : platform.write(path, chunks);
+    return { ...platform, write };
+  }
+
+  async function expectToResume(output, notice) {
+    const notices = [];
+    await train(platform, graph, { ...SMALL, output, onNotice: (text) => notices.push(text) });
+    expect(notices.join("\n")).toMatch(notice);
+    expect(digest(readFileSync(output))).toBe(whole);
+    expect(existsSync(`${output}.parts`)).toBe(false);
+  }
+
+  test("on a full disk says so, holds only two rounds' partitions, and resumes", async () => {
+    const output = join(scratchFolder(), "model");
+    const full = breaking((path) => Promise.reject(new LimitError(`${path}: cannot write: the disk is full.`)));
+    await expect(train(full, graph, { ...SMALL, output })).rejects.toThrow(/the disk is full\. Free some space/);
+    expect(readdirSync(`${output}.parts`).filter((name) => name.includes("-partitions-"))).toHaveLength(4);
+    await expect(train(platform, graph, { ...SMALL, seed: 1, output, resume: true })).rejects.toThrow(
+      "other data or settings",
+    );
+    await expectToResume(output, /^Resuming from .*, after 5 rounds/);
+  });
+
+  test("on a damaged partition names it, and resumes from the state before", async () => {
+    const output = join(scratchFolder(), "model");
+    const damaging = breaking(async (path, chunks) => {
+      const bytes = Buffer.concat([...chunks].map((chunk) => chunk.slice()));
+      bytes[bytes.length - 500] ^= 1;
+      writeFileSync(path, bytes);
+    });
+    await expect(train(damaging, graph, { ...SMALL, output })).rejects.toThrow(
+      /-partitions-.*: the file is damaged: "weights.*" fails its checksum\. Run the command again/,
+    );
+    expect(existsSync(output)).toBe(false);
+    await expectToResume(output, /Resuming from .*, after 5 rounds/);
+  });
+
+  test("by a stop keeps a model, and goes on to the same bytes", async () => {
+    const output = join(scratchFolder(), "model");
+    const stop = new AbortController();
+    const onProgress = ({ epochs }) => epochs > 1 && stop.abort();
+    expect((await train(platform, graph, { ...SMALL, output, stop: stop.signal, onProgress })).training.stopped).toBe(
+      true,
+    );
+    await expectToResume(output, /^Resuming from/);
+  });
+});
+
+test("files of the user's in the job's folder are left alone", async () => {
+  const output = join(scratchFolder(), "model");
+  mkdirSync(`${output}.parts`);
+  writeFileSync(join(`${output}.parts`, "1-notes.txt"), "mine");
+  await train(platform, graph, { ...SMALL, epochs: 1, output });
+  expect(readdirSync(`${output}.parts`)).toEqual(["1-notes.txt"]);
+});
