@@ -53,6 +53,8 @@ export interface InputSummary extends Tally {
 export interface AccumulateReport extends InputSummary {
   /** The sources that were on and had something to add. */
   sources: SourceName[];
+  /** Links and names that the anchor dictionary left out, to fit the memory budget. */
+  cutAnchors: number;
   /** Articles with markup that was never closed, or that were left out as too deep or too long. */
   brokenArticles: number;
   skippedLines: number;
@@ -111,7 +113,7 @@ export async function accumulate(
   const corpus = await readCorpus(job, ledger.sift(material));
   const { knowledge } = corpus;
   if (corpus.vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
-  const dictionary = await makeDictionary(job, corpus);
+  const { dictionary, cutAnchors } = await makeDictionary(job, corpus);
   const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
   const used = Object.keys(counted.counts) as SourceName[];
   if (used.length === 0) throw nothingToLearn(job, corpus);
@@ -139,6 +141,7 @@ export async function accumulate(
   options.onReport?.({
     ...input,
     sources: used,
+    cutAnchors,
     brokenArticles: reader.brokenArticles,
     skippedLines: badLines.count,
     skippedExamples: badLines.examples,

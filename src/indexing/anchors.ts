@@ -63,13 +63,16 @@ async function readLinks(job: Job, log: AnchorLog, targets: Lexicon, senses: Sen
   }
   const blocks: Block[] = [];
   let done = 0;
+  let cut = 0;
   for (const batch of log) {
     await job.step(STAGE, done / log.links);
     const { anchors, titles, places } = batch;
     const records = new Int32Array(3 * anchors.length);
     let length = 0;
-    for (let at = 0; at < anchors.length && !senses.full; at++) {
-      const sense = keeps(batch, at) ? senseOf(anchors[at], titles[at]) : NONE;
+    for (let at = 0; at < anchors.length; at++) {
+      const kept = !senses.full && keeps(batch, at);
+      if (!kept) cut++;
+      const sense = kept ? senseOf(anchors[at], titles[at]) : NONE;
       if (sense === NONE) continue;
       senses.count(sense, 1);
       records[length++] = sense;
@@ -79,16 +82,20 @@ async function readLinks(job: Job, log: AnchorLog, targets: Lexicon, senses: Sen
     blocks.push(job.spool.put(records.subarray(0, length)));
     done += anchors.length;
   }
-  return { blocks, named };
+  return { blocks, named, cut };
 }
 
-/** Undefined where the corpus has no entities. */
-export async function makeDictionary(job: Job, corpus: Corpus): Promise<Dictionary | undefined> {
+/** There is none where the corpus has no entities. `cutAnchors` counts the links and names that did not fit. */
+export async function makeDictionary(
+  job: Job,
+  corpus: Corpus,
+): Promise<{ dictionary?: Dictionary; cutAnchors: number }> {
   const targets = new Lexicon();
   const senses = new Senses(job.budget.lexiconLabels);
-  const { blocks, named } = await readLinks(job, corpus.anchors, targets, senses);
+  const { blocks, named, cut } = await readLinks(job, corpus.anchors, targets, senses);
   const { entities, standsFor } = resolveTargets(corpus, targets, senses, named);
-  if (senses.size === 0) return undefined;
+  const cutAnchors = cut + senses.refused;
+  if (senses.size === 0) return { cutAnchors };
 
   const { phrases } = senses;
   const { addExample, ...columns } = senses.order(standsFor);
@@ -107,5 +114,5 @@ export async function makeDictionary(job: Job, corpus: Corpus): Promise<Dictiona
     job.spool.free(block);
   }
   linked.forEach((count, phrase) => (seen[phrase] = Math.max(seen[phrase], count)));
-  return { entities, standsFor, phrases, linked, seen, ...columns };
+  return { dictionary: { entities, standsFor, phrases, linked, seen, ...columns }, cutAnchors };
 }

@@ -22,6 +22,8 @@ export class Senses {
   /** A spelling and a target. */
   readonly #ids = new PairIds();
   #links: Uint32Array = new Uint32Array(0);
+  /** How often `add` found no room. */
+  refused = 0;
 
   constructor(private readonly most = Infinity) {}
 
@@ -35,6 +37,7 @@ export class Senses {
 
   /** The sense's id. It is −1 where the text has no words or too many, or there is no room. */
   add(text: string, target: number): number {
+    if (this.full) this.refused++;
     const phrase = this.full || text.length > MOST_PHRASE_LENGTH ? NO_PHRASE : this.phrases.add(text);
     return phrase === NO_PHRASE ? -1 : this.addForm(phrase, formOf(text), target);
   }

@@ -50,11 +50,15 @@ describe("the dictionary", () => {
     expect(pairs(await merged.link(MYTH))).toEqual(pairs(await linker.link(MYTH)));
   });
 
-  test("keeps the commonest senses where all do not fit the memory", async () => {
+  test("keeps the commonest senses where all do not fit the memory, and counts the rest", async () => {
     const rare = Array.from({ length: 20_000 }, (_, at) => `[[R${at}|word]]`).join(" ");
-    const tight = await accumulate([article("Rare", rare), ...wiki()], { ...SMALL, minCount: 2, memory: 16 });
+    let cut;
+    const options = { ...SMALL, minCount: 2, memory: 16, onReport: ({ cutAnchors }) => (cut = cutAnchors) };
+    const tight = await accumulate([article("Rare", rare), ...wiki()], options);
     const own = await createLinker(tight);
     expect(own.knowledge.dictionary.targets.length).toBeLessThan(2 ** 14);
+    const kept = own.knowledge.dictionary.counts.reduce((sum, count) => sum + count);
+    expect(cut).toBe(20_000 + wiki().flatMap(({ links }) => links).length - kept);
     expect((await own.lookUp("Paris")).candidates).toEqual((await linker.lookUp("Paris")).candidates);
   });
 
