@@ -57,6 +57,9 @@ export async function evaluate(model: Model, graph: Graph, options: EvaluateOpti
       file: graph.name,
     });
   }
+  if (!options.raw && model.facts.length === 0 && !graph.test && !options.known?.length) {
+    throw new OptionError("A lean model has no facts to filter by. Give its graph with --known, or pass --raw.");
+  }
   const given = graph.test ?? graph.facts;
   const align = aligner(graph, model);
   const facts = align(given);

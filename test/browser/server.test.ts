@@ -6,9 +6,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { createVectors } from "../../src/node/api/vectors.js";
 import { serveSite } from "../../src/node/explorer-server.js";
 import { siteFiles } from "../../src/node/explorer-site.js";
+import { createVectors, describe, train } from "../../src/node/index.js";
 import { withSwap } from "./altered-kernels.js";
 
 const folder = mkdtempSync(join(tmpdir(), "kbvec-"));
@@ -75,4 +75,12 @@ test("the command line refuses kernels that give wrong results", () => {
   const { status, stderr } = kbvec("neighbors", model, "a", "--kernels", path);
   expect(stderr).toMatch(/wrong\.wasm: The kernels give wrong results .* First is exp/);
   expect(status).toBe(1);
+});
+
+test("a static copy holds the model's facts only when that is asked for", async () => {
+  const path = join(folder, "graph.safetensors");
+  await train([["a", "r", "b"]], { epochs: 1, output: path });
+  const factsIn = async (options) =>
+    (await describe((await siteFiles(path, options)).get("model.safetensors")())).triples;
+  expect([await factsIn({ lean: true }), await factsIn()]).toEqual([0, 1]);
 });

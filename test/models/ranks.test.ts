@@ -32,7 +32,7 @@ const meanRanks = ({ tail, head }) => [tail.meanRank, head.meanRank];
 test("ranks worked out on paper, with ties counted half", async () => {
   // (a, r, ?) asks at 1: b and c are 0 away, a and d 1, e 2. So d has two above it and one beside it.
   // (?, r, d) asks at 1 too, and a stands just as d did.
-  expect(meanRanks(await evaluate(lineModel(), await graphOf("ad")))).toEqual([3.5, 3.5]);
+  expect(meanRanks(await evaluate(lineModel(["ee"]), await graphOf("ad")))).toEqual([3.5, 3.5]);
   // (d, r, ?) asks at 3, where e is alone. (?, r, e) asks at 2, where d is.
   // (a, r, b): b ties with c. (?, r, b) asks at 0, where a is alone.
   const figures = await evaluate(lineModel(), await graphOf("de", "ab", "ad"), { raw: true });

@@ -25,8 +25,6 @@ async function run(path: string, source: string, flags: Flags): Promise<void> {
   if (skipped > 0) notice(`Skipped ${grouped(skipped)} queries: their facts have a label that the model lacks.`);
   if (seen > 0)
     notice(`The model was trained on ${grouped(seen)} of these facts, so they test its memory, not its predictions.`);
-  if (!raw && model.facts.length === 0 && !graph.test && known.length === 0)
-    notice("This is a lean model: its training facts count as wrong answers. Give them with --known.");
   if (flags.json) return printJson(evaluation);
   printFigures(evaluation.protocol, [
     ["both", evaluation],
