@@ -33,6 +33,16 @@ const roleOf = (cell: string) => ROLE.exec(cell)?.[1].toLowerCase();
 /** Whether a cell could be part of a header. */
 export const isRoleName = (cell: string): boolean => ROLE.test(cell);
 
+/** What lists of edges call their two ends, and what joins them. These are common words, so only a first row counts. */
+const ENDS = "from to,source target,src dst,start end,head tail,subject object,entity1 entity2,node1 node2"
+  .split(",")
+  .map((pair) => pair.split(" "));
+const JOINS = [...RELATIONS, "relationship", "rel", "type", "kind", "edge", "link", "label"];
+const EDGE_WORDS = new Set([...ENDS.flat(), ...JOINS]);
+
+/** Whether a cell could be part of a header in a first row. */
+export const mayHeadColumn = (cell: string): boolean => isRoleName(cell) || EDGE_WORDS.has(cell.toLowerCase());
+
 const MARKS = new Map(
   Object.entries({ 1: true, true: true, yes: true, 0: false, "-1": false, false: false, no: false }),
 );
@@ -106,6 +116,23 @@ export function headerLayout(cells: string[], columns?: Columns): Layout | undef
   return roles.includes(-1) ? undefined : layoutOf(roles, Infinity, cells);
 }
 
+/** The layout that a first row such as `Source, Target, Type` gives. */
+function edgeListLayout(file: string, { cells, line }: Row): Layout | undefined {
+  const names = cells.map((cell) => cell.toLowerCase());
+  const ends = ENDS.find((pair) => pair.every((name) => names.includes(name)));
+  const joins = names.filter((name) => JOINS.includes(name));
+  if (!ends || joins.length === 0) return undefined;
+  const roles = [ends[0], joins[0], ends[1]];
+  if (joins.length === 1)
+    return layoutOf(
+      roles.map((name) => names.indexOf(name)),
+      cells.length,
+      cells,
+    );
+  const reason = `the relation could be ${joins.join(" or ")}. Say which, as in --columns ${roles.join()}.`;
+  throw new InputError(reason, { file, line });
+}
+
 /** Whether the first column numbers the rows from 0, as pandas writes it, or from 1, as R does. */
 function isIndexed(rows: Row[]): boolean {
   const from = Number(rows[0]?.cells[0]);
@@ -141,6 +168,9 @@ export function findLayout(file: string, sample: Row[], columns?: Columns): { la
       ),
       headerLine: 0,
     };
+
+  const edgeList = sample[0] && edgeListLayout(file, sample[0]);
+  if (edgeList) return { layout: edgeList, headerLine: sample[0].line };
 
   const width = commonest(sample.map(({ cells }) => cells.length).filter((length) => length >= 3)).value || 3;
   const unnamedHeader = sample[0]?.cells[0] === "" && isIndexed(sample.slice(1));

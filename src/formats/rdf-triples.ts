@@ -63,13 +63,13 @@ class Statements {
     const { format, reading } = this;
     const link = ASCII_LINK.exec(text);
     if (link) {
-      reading.collector.add(link[1], link[2], link[3]);
+      reading.collector.add(link[1], link[2], link[3], line);
       return true;
     }
     const plain = PLAIN.exec(text);
     if (plain && (plain[6] === undefined || format === "nquads")) {
       if (plain[3] === undefined) this.#addLiteral(plain[1], plain[2], plain[4], plain[5]?.toLowerCase() ?? "");
-      else reading.collector.add(toLabel(plain[1]), toLabel(plain[2]), toLabel(plain[3]));
+      else reading.collector.add(toLabel(plain[1]), toLabel(plain[2]), toLabel(plain[3]), line);
       return true;
     }
     if (/^[ \t]*(#|$)/.test(text)) return true;
@@ -80,16 +80,16 @@ class Statements {
     } catch (error) {
       reading.badLines.report(causeOf(error as Error, format), { file: reading.file, line });
     }
-    for (const quad of quads) this.add(quad);
+    for (const quad of quads) this.add(quad, line);
     return true;
   }
 
-  add({ subject, predicate, object }: Quad): void {
+  add({ subject, predicate, object }: Quad, line: number): void {
     const labelOf = ({ termType, value }: Term) => (termType === "BlankNode" ? `_:${value}` : toLabel(value) || "<>");
     if (object.termType === "Literal")
       this.#addLiteral(labelOf(subject), predicate.value, object.value, object.language);
     else if ((object.termType as string) === "Quad") this.reading.onLiteral(labelOf(subject));
-    else this.reading.collector.add(labelOf(subject), labelOf(predicate), labelOf(object));
+    else this.reading.collector.add(labelOf(subject), labelOf(predicate), labelOf(object), line);
   }
 
   #addLiteral(subject: string, predicate: string, text: string, language: string): void {
@@ -108,7 +108,7 @@ function startDocument(statements: Statements, firstLine: number): (text?: strin
   let failure: Error | undefined;
   const callbacks = {
     onQuad(error: (Error & { context?: { line: number } }) | null, quad: Quad | null) {
-      if (quad) statements.add(quad);
+      if (quad) statements.add(quad, placeOf(lastLine).line);
       if (!error) return;
       const remedy = reading.badLines.skip
         ? "Statements here span lines, so none can be skipped. Fix it."

@@ -8,7 +8,8 @@ import { type Graph, type ReadReport, selectFacts, type Triple } from "../graph/
 import { markSameAs, SAME_AS } from "../graph/same-as.js";
 import { BadLines } from "./bad-lines.js";
 import { uncompressedName } from "./graph-formats.js";
-import { type GraphSource, listSources, readGraph, type ReadGraphOptions } from "./read-graph.js";
+import { listSources } from "./graph-reader.js";
+import { type GraphSource, readGraph, type ReadGraphOptions } from "./read-graph.js";
 import { readPairs } from "./read-lists.js";
 
 export interface ReadSourcesOptions extends ReadGraphOptions {

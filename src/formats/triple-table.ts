@@ -82,7 +82,7 @@ export class TripleRows {
       if (Number.isFinite(numberOf(cell))) this.#strayNumbers++;
       else if (cell !== "") this.#strayWords++;
     }
-    collector.add(head, relation, tail);
+    collector.add(head, relation, tail, line);
   }
 
   finish(): void {

@@ -6,7 +6,7 @@ import { StringList } from "../core/strings.js";
 import { allFacts } from "../graph/fact-set.js";
 import type { Facts, Graph } from "../graph/graph.js";
 import { writeCompressing } from "./chunks.js";
-import { isRoleName } from "./columns.js";
+import { mayHeadColumn } from "./columns.js";
 import { formatOfName } from "./graph-formats.js";
 import { guardLabel } from "./spreadsheet.js";
 
@@ -81,11 +81,11 @@ export function suitsTsv(entities: Labels, relations: Labels): boolean {
   let roleNames = 0;
   for (const label of entities) {
     if (awkward.test(label)) return false;
-    if (isRoleName(label)) roleNames++;
+    if (mayHeadColumn(label)) roleNames++;
   }
   // A fact could pass for a header, or the file for one that has quotes round every cell.
   return ![...relations].some(
-    (label) => awkward.test(label) || label.startsWith('"') || (roleNames > 1 && isRoleName(label)),
+    (label) => awkward.test(label) || label.startsWith('"') || (roleNames > 1 && mayHeadColumn(label)),
   );
 }
 

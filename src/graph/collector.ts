@@ -13,13 +13,16 @@ export class Collector {
   readonly relations = new Labels();
   /** Rows since the last `take`. */
   count = 0;
+  /** Set it to an empty array to have the line of each row kept there. */
+  lines?: Uint32Array;
   #triples: Facts = new Uint32Array(0);
   #isFalse: Uint8Array | undefined;
   /** The labels of the rows that have no ids yet. */
   #ends: string[] = [];
   #links: string[] = [];
 
-  add(head: string, relation: string, tail: string): void {
+  add(head: string, relation: string, tail: string, line = 0): void {
+    if (this.lines) (this.lines = withRoom(this.lines, this.count + 1))[this.count] = line;
     this.#ends.push(head, tail);
     this.count++;
     if (this.#links.push(relation) === BATCH_ROWS) this.#flush();

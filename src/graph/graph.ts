@@ -54,7 +54,16 @@ export interface Rows {
   readonly triples: Facts;
   /** 1 for a true row and 0 for a false one, where the source says. */
   readonly truth?: Uint8Array;
+  /** Each row's line in its file, and the row at which each file starts. A row of a `Graph` has line 0. */
+  readonly lines?: Uint32Array;
+  readonly files?: readonly { name: string; firstRow: number }[];
   readonly report?: ReadReport;
+}
+
+/** Where a row stands, for a message. */
+export function placeOfRow({ name, lines, files }: Rows, row: number): string {
+  const file = files?.findLast(({ firstRow }) => firstRow <= row);
+  return file && lines?.[row] ? `${file.name}:${lines[row]}` : `${name}: triple ${row + 1}`;
 }
 
 export function isGraph(value: unknown): value is Graph {

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { Labels } from "../core/labels.js";
 import type { Vocabulary } from "../graph/align.js";
-import { countFacts, type Facts, type Rows, selectFacts, type Triple } from "../graph/graph.js";
+import { countFacts, type Facts, placeOfRow, type Rows, selectFacts, type Triple } from "../graph/graph.js";
 import { probabilityOf } from "./calibration.js";
 import type { Model } from "./model.js";
 import { placed, RELATION_COLUMN } from "./question.js";
@@ -88,7 +88,7 @@ function refuseUnknown(model: Vocabulary, given: Triples, word: number): void {
     (isRelation ? model.relations : model.entities).resolve(typedAt(given, word), isRelation ? "relation" : "entity");
   } catch (error) {
     if (!("triples" in given)) throw error;
-    throw placed(error, `${given.name}: triple ${Math.floor(word / 3) + 1}`, "Fix it, or pass --skip-bad-lines.");
+    throw placed(error, placeOfRow(given, Math.floor(word / 3)), "Fix it, or pass --skip-bad-lines.");
   }
 }
 

@@ -164,7 +164,7 @@ describe("predict", () => {
 
 test("score names an unknown label's row, or skips it", async () => {
   const rows = { ...(await readRows([kept[0], ["p1", "knows", "nobody"], kept[1]])), name: "asked.tsv" };
-  await expect(model.score(rows)).rejects.toThrow(/^asked.tsv: triple 2: Unknown entity "nobody"/);
+  await expect(model.score(rows)).rejects.toThrow(/^asked.tsv:2: Unknown entity "nobody"/);
   expect(await model.score(rows, { skipUnknown: true })).toEqual(await model.score(kept.slice(0, 2)));
 });
 

@@ -4,6 +4,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { readPairs } from "../../src/formats/read-lists.js";
 import { readGraph, readLabelList, readQueries, readRows } from "../../src/node/api/graphs.js";
+import { placeOfRow } from "../../src/graph/graph.js";
 import { files } from "../../src/node/files.js";
 import { bytesOf, chunked, fileOf, read, triplesOf } from "./graph-fixtures.js";
 
@@ -36,6 +37,8 @@ describe("tables as people save them", () => {
 
   test("delimiters and columns can be named", async () => {
     expect(await read("f", 'a  r b\n"b, c" s d', { delimiter: " " })).toEqual(TWO);
+    expect(await read("f", "Source;Target;Type\na;b;r\nb, c;d;s")).toEqual(TWO);
+    await expect(read("f", "Source,Target,Type,Label\na,b,Directed,r")).rejects.toThrow(/type or label.*--columns/);
     expect(await read("f", "To;From;Kind\nb;a;r\nd;b, c;s", { columns: ["from", "kind", "to"] })).toEqual(TWO);
     expect(await read("f", "a;b;r\nb, c;d;s;x", { columns: [1, 3, 2] })).toEqual(TWO);
   });
@@ -215,7 +218,16 @@ describe("any graph, in any format, cut into any chunks, reads back the same", (
 test("a header that names no roles stays a fact, and is reported", async () => {
   const rows = Array.from({ length: 30 }, (_, at) => `p${at},knows,p${at + 1}\n`).join("");
   const headerOf = async (text, options) => (await readGraph(fileOf("f.csv", text), options)).report.likelyHeader;
-  expect(await headerOf(`from,kind,to\n${rows}`)).toEqual(["from", "kind", "to"]);
-  expect(await headerOf(`from,kind,to\n${rows}`, { columns: ["from", "kind", "to"] })).toBeUndefined();
+  expect(await headerOf(`who,did,what\n${rows}`)).toEqual(["who", "did", "what"]);
+  expect(await headerOf(`who,did,what\n${rows}`, { columns: ["who", "did", "what"] })).toBeUndefined();
   for (const first of ["", "p1,likes,tea\n", "from,knows,to\n"]) expect(await headerOf(first + rows)).toBeUndefined();
+});
+
+test("rows know their file and line", async () => {
+  const sources = [
+    fileOf("a.csv", "head,relation,tail\n\na,r,b\n"),
+    fileOf("b.ttl", "@prefix x: <x:> .\nx:a x:r\n x:b .\n"),
+  ];
+  const rows = await readRows(sources);
+  expect([0, 1].map((row) => placeOfRow(rows, row))).toEqual(["a.csv:3", "b.ttl:3"]);
 });
