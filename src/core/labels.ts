@@ -43,13 +43,14 @@ export class Labels {
   /** The ids that each folded name, alias and local name may stand for. Built when a search first needs it. */
   #others?: { keys: StringSet; ids: (number | number[])[] };
 
+  /** @internal */
   static from(labels: Iterable<string>): Labels {
     const table = new Labels();
     for (const label of labels) table.add(label);
     return table;
   }
 
-  /** Uses the arrays in place, and decodes nothing. */
+  /** @internal Uses the arrays in place, and decodes nothing. */
   static unpack(packed: PackedLabels): Labels {
     const table = new Labels();
     const lists = [new StringList(packed.bytes, packed.offsets)];
@@ -72,7 +73,7 @@ export class Labels {
     return this.#labels.size;
   }
 
-  /** Whether any label has a display name or an alias. */
+  /** @internal Whether any label has a display name or an alias. */
   get named(): boolean {
     return this.#names.size > 0;
   }
@@ -91,7 +92,7 @@ export class Labels {
     return this.#labels.find(label);
   }
 
-  /** As `find`, but an IRI may also be in angle brackets, or a prefixed name. */
+  /** @internal As `find`, but an IRI may also be in angle brackets, or a prefixed name. */
   findIri(text: string): number {
     const exact = this.find(text);
     if (exact >= 0 || !text.includes(":")) return exact;
@@ -104,19 +105,19 @@ export class Labels {
     return plain >= 0 ? plain : this.find(namespace + encodeURI(rest));
   }
 
-  /** The label's id, which is new if the label is. */
+  /** @internal The label's id, which is new if the label is. */
   add(label: string): number {
     this.#others = undefined;
     return this.#labels.add(label);
   }
 
-  /** As `add` for each of some hundreds of well-formed labels, and faster. */
+  /** @internal As `add` for each of some hundreds of well-formed labels, and faster. */
   addAll(labels: readonly string[]): Int32Array {
     this.#others = undefined;
     return this.#labels.addAll(labels);
   }
 
-  /** Lets users type `prefix:name` for labels that begin with `iri`. The first meaning of a prefix stays. */
+  /** @internal Lets users type `prefix:name` for labels that begin with `iri`. The first meaning of a prefix stays. */
   addPrefix(prefix: string, iri: string): void {
     if (!this.#prefixes.has(prefix)) this.#prefixes.set(prefix, iri);
   }
@@ -131,12 +132,13 @@ export class Labels {
     return this.#namesOf(id).slice(1);
   }
 
+  /** @internal */
   hasDisplayNames(): boolean {
     for (let id = 0; this.named && id < this.size; id++) if (this.nameOf(id)) return true;
     return false;
   }
 
-  /** Gives a label a display name, and aliases that find it but are never shown. What is left out stays. */
+  /** @internal Gives a label a display name, and aliases that find it but are never shown. What is left out stays. */
   setName(id: number, name: string | undefined, aliases?: readonly string[]): void {
     const [oldName, ...oldAliases] = this.#namesOf(id);
     const lines = [name ?? oldName, ...(aliases ?? oldAliases)].map((line) => toLabel(line).replaceAll("\n", " "));
@@ -146,7 +148,7 @@ export class Labels {
     this.#others = undefined;
   }
 
-  /** Takes over the names and prefixes that another table has for the same labels, which `respell` gives as they are here. */
+  /** @internal Takes over the names and prefixes that another table has for the same labels, which `respell` gives as they are here. */
   adoptNames(other: Labels, respell = (label: string) => label): void {
     for (const [prefix, iri] of other.#prefixes) this.addPrefix(prefix, iri);
     for (let from = 0; other.named && from < other.size; from++) {
@@ -166,6 +168,7 @@ export class Labels {
    * The id of what a user typed: a label, a prefixed name, or an unambiguous local name, display name or alias.
    * `kind` is the word for it in the error, such as "entity".
    */
+  /** @internal */
   resolve(typed: string, kind: string): number {
     if (typeof typed !== "string") throw new InputError(`The ${kind} must be a string, not ${String(typed)}.`);
     const label = toLabel(typed);
@@ -190,7 +193,7 @@ export class Labels {
     );
   }
 
-  /** These labels, with their names, numbered in the given order. The rest count as left out. */
+  /** @internal These labels, with their names, numbered in the given order. The rest count as left out. */
   select(ids: Iterable<number>): Labels {
     const table = new Labels();
     const taken = new Uint8Array(this.size);
@@ -207,6 +210,7 @@ export class Labels {
     return table;
   }
 
+  /** @internal */
   pack(): PackedLabels {
     const [[bytes, offsets], ...more] = this.#labels.sets.map(({ list }) => list.pack());
     const packed: PackedLabels = { bytes, offsets };

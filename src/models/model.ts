@@ -30,32 +30,42 @@ export interface TrainingSummary {
 }
 
 /** A trained graph model. Labels go in, and labels come out. */
-export class Model implements ModelContent {
+export class Model {
   readonly settings: Settings;
   readonly entities: Labels;
   readonly relations: Labels;
+  /** @internal */
   readonly weights: StoredWeights;
   readonly facts: Facts;
   readonly heldOut: Facts;
+  /** @internal */
   readonly calibration?: Calibration;
   /** The entities' vectors, compared by L1 distance or, for a model that multiplies, by cosine. */
   readonly vectors: Vectors;
+  /** Only on a model that was just trained. */
+  readonly training?: TrainingSummary;
+  /** @internal */
   readonly scorer: ModelScorer;
-  /** The facts that it learnt or held out, and those that it learnt, by query. */
+  /** @internal The facts that it learnt or held out, and those that it learnt, by query. */
   readonly knownFacts: FactIndex;
+  /** @internal */
   readonly learntFacts: FactIndex;
-  /** For whatever a call's own options leave out. */
+  /** @internal For whatever a call's own options leave out. */
   readonly options: RunOptions;
+  /** @internal */
+  readonly platform: Platform;
   #engine?: Promise<Engine>;
   #fitted?: Calibration;
 
+  /** @internal */
   constructor(
-    readonly platform: Platform,
+    platform: Platform,
     content: ModelContent,
     { threads, kernels }: RunOptions = {},
-    /** Only on a model that was just trained. */
-    readonly training?: TrainingSummary,
+    training?: TrainingSummary,
   ) {
+    this.platform = platform;
+    this.training = training;
     ({ settings: this.settings, entities: this.entities, relations: this.relations } = content);
     ({ weights: this.weights, facts: this.facts, heldOut: this.heldOut } = content);
     this.calibration = content.calibration;
@@ -68,7 +78,7 @@ export class Model implements ModelContent {
     this.scorer = new ModelScorer(platform, shapeOf(content), this.weights, this.options);
   }
 
-  /** The facts that it learnt or held out, by query. */
+  /** @internal The facts that it learnt or held out, by query. */
   get known(): Answers {
     return this.knownFacts.whole;
   }
@@ -115,7 +125,7 @@ export class Model implements ModelContent {
     return (this.#fitted ??= (await import("./calibrate.js")).calibrate(await this.engine(), this));
   }
 
-  /** Exact scores by id, for the library's own use. */
+  /** @internal Exact scores by id, for the library's own use. */
   engine(): Promise<Engine> {
     return (this.#engine ??= Engine.start(shapeOf(this), this.weights, this.options));
   }

@@ -11,7 +11,7 @@ import { Attachments } from "./attachments.js";
 import type { BatchOptions } from "./batch.js";
 import type { Space } from "./space.js";
 import { toTensorFile, type VectorsContent } from "./store.js";
-import { idsOf, type Kind, kindOf, KINDS, type Metric, rowOf, type Table } from "./table.js";
+import { idsOf, type Kind, kindOf, KINDS, type Metric, rowOf } from "./table.js";
 import { entityLabel, spellsEntity } from "./titles.js";
 
 /** A label, or a vector of the right length. */
@@ -39,21 +39,26 @@ const DEFAULT_TOP = 10;
 const HALF_WEIGHT_FREQUENCY = 1e-3;
 
 /** Labelled vectors: accumulated, imported, or a graph model's entities. Making one does no work. */
-export class Vectors implements Table {
+export class Vectors {
   readonly labels: Labels;
   readonly dim: number;
+  /** @internal */
   readonly rows: Floats;
   readonly metric: Metric;
+  /** @internal */
   readonly counts?: Float64Array | Uint32Array;
+  /** @internal */
   readonly kinds?: Uint8Array;
   readonly metadata: Record<string, unknown>;
+  /** @internal */
   readonly attachments: Attachments;
-  /** How its queries run. */
+  /** @internal How its queries run. */
   readonly options: RunOptions;
   readonly #platform: Platform;
   #space?: Promise<Space>;
   #wordCount?: number;
 
+  /** @internal */
   constructor(platform: Platform, content: VectorsContent, options: RunOptions = {}) {
     const { labels, dim, rows, counts, kinds } = content;
     if (rows.length !== labels.size * dim || [counts, kinds].some((each) => each && each.length !== labels.size)) {
@@ -143,7 +148,7 @@ export class Vectors implements Table {
     await writeTensorFile(this.#platform, target, await toTensorFile(this));
   }
 
-  /** The same arithmetic by id, for code that asks many questions. */
+  /** @internal The same arithmetic by id, for code that asks many questions. */
   space(): Promise<Space> {
     return (this.#space ??= import("./space.js").then(({ Space }) => Space.of(this.#platform, this, this.options)));
   }
