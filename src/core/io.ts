@@ -6,6 +6,8 @@ export type Target = string | WritableStream<Uint8Array>;
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
+export type Output = readonly [target: Target, chunks: Chunks];
+
 /** It closes once nothing refers to it, or sooner by `close`. */
 export interface HeldFile {
   /** The bytes from `start` up to `end`, in a buffer of their own. */
@@ -34,6 +36,8 @@ export interface Files {
   list(source: Source): Promise<string[] | undefined>;
   /** A path gets all of the bytes or keeps what it had. */
   write(target: Target, chunks: Chunks): Promise<void>;
+  /** The same for files that belong together: no path changes until all of them are whole. */
+  writeAll(outputs: readonly Output[]): Promise<void>;
   /** Removes a file, if it is there. */
   remove(path: string): Promise<void>;
 }

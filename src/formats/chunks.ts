@@ -1,4 +1,4 @@
-import type { Chunks, Files, Input, Target } from "../core/io.js";
+import type { Chunks, Files, Input, Output, Target } from "../core/io.js";
 import { streamChunks } from "../core/sources.js";
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
@@ -76,8 +76,11 @@ export async function* through({ readable, writable }: CompressionStream, chunks
   await feeding;
 }
 
-/** Writes the chunks, through gzip if the target is a path that ends in `.gz`. */
-export async function writeCompressing(files: Files, target: Target, chunks: Chunks): Promise<void> {
+/** The chunks for a target: through gzip if it is a path that ends in `.gz`. */
+export function outputTo(target: Target, chunks: Chunks): Output {
   const isGzip = typeof target === "string" && /\.gz$/i.test(target);
-  await files.write(target, isGzip ? through(new CompressionStream("gzip"), chunks) : chunks);
+  return [target, isGzip ? through(new CompressionStream("gzip"), chunks) : chunks];
 }
+
+export const writeCompressing = (files: Files, target: Target, chunks: Chunks): Promise<void> =>
+  files.write(...outputTo(target, chunks));

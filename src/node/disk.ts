@@ -3,7 +3,8 @@ import { chmod, mkdir, realpath, rename, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Disk } from "../core/platform.js";
-import { destination, explainFailure } from "./files.js";
+import { explainFailure } from "./failures.js";
+import { destination } from "./writing.js";
 
 const failing = (path: string) => (error: unknown) => Promise.reject(explainFailure(error, path, "write"));
 

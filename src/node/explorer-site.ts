@@ -5,15 +5,17 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import type { Chunks } from "../core/io.js";
 import { type Site, SITE_FILES } from "../core/site.js";
+import { streamChunks } from "../core/sources.js";
 import { through } from "../formats/chunks.js";
 import { openTensorFile } from "../formats/tensor-file.js";
 import { factEncoder } from "../formats/write-graph.js";
 import { allFacts } from "../graph/fact-set.js";
 import { type Graph, selectFacts } from "../graph/graph.js";
-import { writeFolder } from "./graph-files.js";
+import { loadModel } from "./api/models.js";
 import { isFile } from "./paths.js";
 import { platform } from "./platform.js";
 import { readWordnet, wordnetFolder } from "./wordnet.js";
+import { writeFolder } from "./writing.js";
 
 /** Each file by its path, read or made when it is asked for. */
 export type SiteFiles = Map<string, () => Chunks>;
@@ -27,6 +29,14 @@ export const ISOLATING_HEADERS = {
 const stored = (path: string) =>
   async function* () {
     yield* (await platform.open(path)).chunks;
+  };
+
+const leanCopy = (path: string) =>
+  async function* () {
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+    // A failure aborts the stream, and so reaches its reader.
+    (await loadModel(path)).save(writable, { lean: true }).catch(() => {});
+    yield* streamChunks(readable);
   };
 
 const text = (content: string) => () => [new TextEncoder().encode(content)];
@@ -65,8 +75,8 @@ function wordnetSamples(): SiteFiles {
   }
 }
 
-/** Refuses a model that the page could not open. */
-export async function siteFiles(model?: string): Promise<SiteFiles> {
+/** Refuses a model that the page could not open. A `lean` site has a graph model less its facts. */
+export async function siteFiles(model?: string, { lean = false } = {}): Promise<SiteFiles> {
   const files = wordnetSamples();
   const site: Site = { wordnet: files.size > 0, model: model && basename(model) };
   files.set(SITE_FILES.site, text(JSON.stringify(site)));
@@ -75,7 +85,7 @@ export async function siteFiles(model?: string): Promise<SiteFiles> {
     if (!(await isFile(model)) || !["model", "vectors"].includes(kind)) {
       throw new InputError("give a file on this machine that kbvec train or kbvec accumulate wrote.", { file: model });
     }
-    files.set(SITE_FILES.model, stored(model));
+    files.set(SITE_FILES.model, lean && kind === "model" ? leanCopy(model) : stored(model));
   }
   const dist = dirname(createRequire(import.meta.url).resolve("#worker"));
   for (const [prefix, folder] of Object.entries({ "": join(dist, "explorer"), "kbvec/": join(dist, "browser") })) {

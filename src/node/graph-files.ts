@@ -1,45 +1,7 @@
-import { mkdir, readdir, realpath, rename, rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { InputError } from "../core/errors.js";
-import type { Chunks } from "../core/io.js";
+import { join } from "node:path";
 import { encodeNames, factEncoder, suitsTsv } from "../formats/write-graph.js";
 import type { Graph } from "../graph/graph.js";
-import { explainFailure, files, temporaryName } from "./files.js";
-
-/** Makes a hidden folder beside `folder`, which must be new or empty, to be renamed to it. */
-async function stageFolder(folder: string): Promise<{ real: string; staged: string }> {
-  const real = await realpath(folder).catch(() => resolve(folder));
-  const entries = await readdir(real).catch((error) => (error.code === "ENOENT" ? [] : Promise.reject(error)));
-  if (entries.length > 0)
-    throw new InputError("the folder is not empty. Name a new one, or empty it first.", { file: folder });
-  const staged = temporaryName(real);
-  await mkdir(staged);
-  return { real, staged };
-}
-
-/** Fails now if `writeSplits` would fail to start. */
-export async function checkSplitFolder(folder: string): Promise<void> {
-  const { staged } = await stageFolder(folder).catch((error) => Promise.reject(explainFailure(error, folder, "write")));
-  await rm(staged, { recursive: true });
-}
-
-/** Writes files into a new or empty folder, all or nothing. */
-export async function writeFolder(folder: string, contents: Iterable<[name: string, chunks: Chunks]>): Promise<void> {
-  try {
-    const { real, staged } = await stageFolder(folder);
-    try {
-      for (const [name, chunks] of contents) {
-        await mkdir(dirname(join(staged, name)), { recursive: true });
-        await files.write(join(staged, name), chunks);
-      }
-      await rename(staged, real);
-    } finally {
-      await rm(staged, { recursive: true, force: true });
-    }
-  } catch (error) {
-    throw explainFailure(error, folder, "write");
-  }
-}
+import { writeFolder } from "./writing.js";
 
 export async function writeSplits(graph: Graph, folder: string): Promise<string[]> {
   const { entities, relations } = graph;

@@ -1,7 +1,7 @@
 import { OptionError } from "../core/errors.js";
 import type { Chunks, Files, Target } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
-import { writeCompressing } from "../formats/chunks.js";
+import { outputTo } from "../formats/chunks.js";
 import { type LabelledRows, respell } from "../formats/labelled-rows.js";
 import { npyChunks, npyLabelChunks } from "../formats/npy.js";
 import { projectorChunks, projectorLabelChunks } from "../formats/projector.js";
@@ -94,22 +94,6 @@ export function checkExport(target: Target, options: ExportOptions): Target[] {
   throw new OptionError(`The ${format} format is two files. Give a path, or say where the labels go.`);
 }
 
-/** Writes the second file while the first is whole but still under its temporary name, so a failure leaves neither. */
-async function writePair(files: Files, first: [Target, Chunks], second: [Target, Chunks]) {
-  let secondWritten = false;
-  async function* firstThenSecond() {
-    yield* first[1];
-    await writeCompressing(files, ...second);
-    secondWritten = true;
-  }
-  try {
-    await writeCompressing(files, first[0], firstThenSecond());
-  } catch (error) {
-    if (secondWritten && typeof second[0] === "string") await files.remove(second[0]);
-    throw error;
-  }
-}
-
 /** Writes vectors, or a graph model's entities, for another tool to read. The commonest labels come first. */
 export async function exportVectors(
   files: Files,
@@ -135,8 +119,8 @@ export async function exportVectors(
   const spelt = format.spell && respell(exact, format.spell, (text) => table.labels.find(text) >= 0);
   const rows = { ...exact, label: spelt?.label ?? exact.label };
   const chunks = await format.chunks(rows);
-  if (format.labels) await writePair(files, [target, chunks], [targets[1], format.labels.chunks(rows)]);
-  else await writeCompressing(files, target, chunks);
+  const labels = format.labels ? [outputTo(targets[1], format.labels.chunks(rows))] : [];
+  await files.writeAll([outputTo(target, chunks), ...labels]);
   const changed = spelt?.changed.subarray(0, MOST_RESPELT) ?? [];
   const respelt = Array.from(changed, (index) => ({ label: exact.label(index), as: rows.label(index) }));
   return { ...report, respelt };

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
-import { temporaryName } from "../../src/node/files.js";
+import { temporaryName } from "../../src/node/writing.js";
 import { describe, evaluate, readGraph, train } from "../../src/node/index.js";
 import { bytesOf, digest, digestOf, graph, kept, withheld } from "../train/fixtures.js";
 import { start } from "./process.js";
@@ -120,10 +120,13 @@ test("accumulate writes nothing but the vectors to standard output", async () =>
   expect(await describe(bytes)).toMatchObject({ kind: "vectors", dim: 4 });
 });
 
-test("evaluate says when a lean model cannot filter by its training facts", async () => {
+test("evaluate refuses to filter by a lean model alone, which would count its training facts as wrong", async () => {
   const lean = await bytesOf(model, { lean: true });
-  expect((await start(root, "evaluate - test.tsv", lean).ended).stderr).toMatch(/lean model.*--known/);
-  expect((await start(root, "evaluate - test.tsv --known facts.tsv", lean).ended).stderr).not.toMatch(/lean/);
+  const refused = await start(root, "evaluate - test.tsv", lean).ended;
+  expect(refused).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/lean model.*--known/) });
+  expect((await json("evaluate - test.tsv --known facts.tsv", lean)).mrr).toBe(
+    (await json("evaluate model test.tsv")).mrr,
+  );
 });
 
 test("tune's filters may name relations that --valid lacks", async () => {

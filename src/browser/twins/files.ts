@@ -21,6 +21,9 @@ export const files: Files = {
   async write(target, chunks) {
     return typeof target === "string" ? page.download(target, await collectBlob(chunks)) : writeStream(target, chunks);
   },
+  async writeAll(outputs) {
+    for (const output of outputs) await files.write(...output);
+  },
   remove: async () => {},
 };
 

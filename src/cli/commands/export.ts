@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { type ExportFormat, type ExportReport, exportVectors } from "../../node/api/vectors.js";
+import { checkWritable } from "../../node/files.js";
 import { notice, printable, printJson } from "../output.js";
 import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
@@ -30,6 +31,8 @@ export function register(program: Command): void {
   addVectorOptions(command, "kbvec export wordnet.safetensors --format npy -o wordnet.npy").action(
     async (file: string, flags: Flags) => {
       const { format, output, labels, json } = flags;
+      const { checkExport } = await import("../../vectors/export.js");
+      for (const path of checkExport(output, { format, labels })) await checkWritable(path as string);
       const options = { ...(await loadOptions(flags)), format, labels };
       const report = await withProgress((bar) => exportVectors(file, output, { ...options, onProgress: bar.show }));
       describe(report);

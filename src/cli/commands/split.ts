@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { auditGraph, splitGraph, writeSplits } from "../../node/api/graphs.js";
+import { checkFolder } from "../../node/writing.js";
 import { addCommonOptions, type CommonFlags, number } from "../flags.js";
 import { addFilterOptions, addInputOptions, loadGraph, type InputFlags } from "../input.js";
 import { notice, printJson } from "../output.js";
@@ -11,7 +12,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   const { validSize: valid, testSize: test, seed, output } = flags;
   // Reading can take minutes, so a slip in the options shows first.
   (await import("../../graph/split.js")).checkSplitOptions({ valid, test, seed });
-  await (await import("../../node/graph-files.js")).checkSplitFolder(output);
+  await checkFolder(output);
   const graph = await splitGraph(await loadGraph(sources, flags), { valid, test, seed });
   const files = await writeSplits(graph, output);
   notice(`Wrote ${files.join(", ")}.`);
