@@ -98,6 +98,15 @@ test.each(["se", "transe", "rotate", "complex"])(
   },
 );
 
+test("progress has a loss, never goes back, and ends whole, with validation between the rounds", async () => {
+  const seen = [];
+  await train(platform, graph, { ...SMALL, valid: await readGraph(withheld), onProgress: (each) => seen.push(each) });
+  expect(seen.filter(({ loss, fraction }, at) => !(loss >= 0 && fraction >= (seen[at - 1]?.fraction ?? 0)))).toEqual(
+    [],
+  );
+  expect(seen.at(-1)).toMatchObject({ stage: "done", fraction: 1, validationMrr: expect.any(Number) });
+});
+
 test("a graph with fewer entities than partitions trains", async () => {
   const tiny = await readGraph(kept.slice(0, 3));
   const model = await train(platform, tiny, { ...SMALL, partitions: 7 });

@@ -11,7 +11,7 @@ import { Visitor } from "./visitor.js";
 
 export function trainingJob(
   platform: Platform,
-  options: RunOptions & Pick<TrainOptions, "onProgress">,
+  { onProgress, ...options }: RunOptions & Pick<TrainOptions, "onProgress">,
 ): JobKind<State, Report> {
   let visitor: Visitor | undefined;
   const close = () => {
@@ -31,7 +31,7 @@ export function trainingJob(
       );
       const earlier = state.current!.visits.slice(0, index).map(({ stretch }) => stretch.until);
       return visitor.visit(workspace, state, index, (updates, loss) =>
-        options.onProgress?.(run.progress(loss, sum(earlier) + updates)),
+        onProgress?.(run.progress(loss, sum(earlier) + updates)),
       );
     },
 
