@@ -1,9 +1,10 @@
 // Measures probabilities, relation prediction, the density, classification and discovery on a folder of splits.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { classify, discover, evaluate, loadModel, readGraph, readRows, train } from "../dist/index.js";
+import { CLI } from "./commands.js";
+import { labelled } from "./graphs.js";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,14 +25,6 @@ const evenly = (count, size) =>
 async function timed(work) {
   const start = performance.now();
   return [await work(), (performance.now() - start) / 1000];
-}
-
-function labelled({ entities, relations }, facts = []) {
-  return Array.from({ length: facts.length / 3 }, (_, at) => [
-    entities.at(facts[3 * at]),
-    relations.at(facts[3 * at + 1]),
-    entities.at(facts[3 * at + 2]),
-  ]);
 }
 
 /** The fact with its head or its tail replaced by that of `donor()`, so that it is none of the graph's. */
@@ -113,7 +106,7 @@ const MEASURES = {
 
   /** Trains anew with 1% of errors, each a fact with an end from another fact of its relation or from any entity. */
   async doubtful(data) {
-    const facts = labelled(data.graph, data.graph.facts);
+    const facts = labelled(data.graph);
     const byRelation = new Map(Array.from(data.graph.relations, (relation) => [relation, []]));
     for (const fact of facts) byRelation.get(fact[1]).push(fact);
     const pick = (list) => list[below(list.length)];
@@ -140,13 +133,12 @@ const MEASURES = {
 
   /** The median time of a whole `kbvec predict` process. */
   async cold({ test: [[head, relation]] }) {
-    const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
     const times = [];
     for (let run = 0; run < 7; run++) {
       times.push(
         (
           await timed(() =>
-            execFileSync(process.execPath, [cli, "predict", path, "--head", head, "--relation", relation], {
+            execFileSync(process.execPath, [CLI, "predict", path, "--head", head, "--relation", relation], {
               stdio: "pipe",
             }),
           )
@@ -166,8 +158,10 @@ if (asked.length === 0 || !asked.every((name) => name in MEASURES)) {
 }
 const graph = await readGraph(folder);
 const model = await (existsSync(path) ? loadModel(path, { threads }) : train(graph, { threads, epochs, output: path }));
-const truths = new Set([graph.facts, graph.valid, graph.test].flatMap((facts) => labelled(graph, facts)).map(key));
-const test = labelled(graph, graph.test).filter(([head, relation, tail]) =>
+const truths = new Set(
+  [graph.facts, graph.valid, graph.test].flatMap((facts = []) => labelled({ ...graph, facts })).map(key),
+);
+const test = labelled({ ...graph, facts: graph.test }).filter(([head, relation, tail]) =>
   model.understands({ head, relation, tail }),
 );
 for (const name of asked) {

@@ -2,13 +2,14 @@
 //   node bench/browser.js <graph> [--updates N] [--only training|predicting|explorer]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import * as node from "../dist/index.js";
-import { ISOLATED, launchChromium, libraryPage, serve } from "../test/system/chromium.js";
+import { ISOLATED, launchChromium } from "../test/system/chromium.js";
+import { CLI, temporary } from "./commands.js";
+import { inPage, watchTasks } from "./page.js";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,26 +30,10 @@ const graph = await node.readGraph(positionals[0]);
 const facts = await bytesOf((target) => node.writeGraph({ ...graph, valid: undefined, test: undefined }, target));
 const browser = await launchChromium();
 
-/** Chromium reports only tasks of 50 ms or more. */
-function watchTasks() {
-  globalThis.tasks = [];
-  new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
-}
-
 async function longestTask(page, since = 0, until = Infinity) {
   const all = await page.evaluate(() => tasks.map(({ startTime, duration }) => ({ startTime, duration })));
   const within = all.filter(({ startTime }) => startTime >= since && startTime <= until);
   return within.length > 0 ? `${Math.max(...within.map(({ duration }) => duration))} ms` : "under 50 ms";
-}
-
-async function inPage(files, headers, action) {
-  const server = await serve({ ...libraryPage(files), headers });
-  const page = await browser.newPage();
-  await page.addInitScript(watchTasks);
-  await page.goto(server.url);
-  await action(page, server);
-  await page.close();
-  server.close();
 }
 
 /** The whole call's seconds, so in a page also the copies to the worker and back. */
@@ -62,7 +47,7 @@ async function timeTraining({ source, options }, api = globalThis.kbvec) {
 async function training() {
   for (const threads of new Set([1, availableParallelism()])) {
     const options = { updates: Number(flags.updates), threads };
-    await inPage({ "/facts.tsv": facts }, threads > 1 ? ISOLATED : {}, async (page) => {
+    await inPage(browser, { "/facts.tsv": facts }, threads > 1 ? ISOLATED : {}, async (page) => {
       const [inNode, inChromium] = [[], []];
       for (let run = 0; run < 2; run++) {
         inNode.push(await timeTraining({ source: facts, options }, node));
@@ -95,7 +80,7 @@ async function timePredictions() {
 async function predicting() {
   for (const name of ["se", "transe", "rotate", "complex"]) {
     const model = await node.train(await node.readGraph(facts), { model: name, updates: 2000, threads: 1 });
-    await inPage({ "/model": await bytesOf((target) => model.save(target)) }, {}, async (page, { sent }) => {
+    await inPage(browser, { "/model": await bytesOf((target) => model.save(target)) }, {}, async (page, { sent }) => {
       const { one, each } = await page.evaluate(timePredictions);
       const code = sent.filter(({ path }) => path.startsWith("/kbvec/")).map(({ body }) => gzipSync(body).length);
       console.log(`Predicting over ${model.entities.size} entities, ${name}, dim ${model.settings.dim}`);
@@ -127,11 +112,11 @@ function tree() {
 }
 
 async function explorer() {
-  const server = spawn(process.execPath, ["dist/cli.js", "explore"], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(process.execPath, [CLI, "explore"], { stdio: ["ignore", "pipe", "ignore"] });
   // Given bytes, Playwright would decode them in the page, in a long task of its own.
-  const path = join(tmpdir(), `kbvec-tree-${process.pid}.tsv`);
+  const path = temporary("tree.tsv");
   writeFileSync(path, tree());
-  process.on("exit", () => (server.kill(), rmSync(path)));
+  process.on("exit", () => server.kill());
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(0);
   await page.addInitScript(watchTasks);

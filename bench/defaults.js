@@ -2,10 +2,11 @@
 // No clock decides a default run, so these figures are the same on any machine.
 import { basename } from "node:path";
 import { evaluate, readGraph, train } from "../dist/index.js";
+import { markdown } from "./table.js";
 
 const MODELS = ["se", "transe", "rotate", "complex"];
 
-console.log(`| filtered test MRR / Hits@10 | ${MODELS.join(" | ")} |\n${"| --- ".repeat(MODELS.length + 1)}|`);
+const rows = [];
 for (const folder of process.argv.slice(2)) {
   const graph = await readGraph(folder);
   const cells = [];
@@ -13,5 +14,6 @@ for (const folder of process.argv.slice(2)) {
     const { mrr, hits10 } = await evaluate(await train(graph, { model }), graph);
     cells.push(`${mrr.toFixed(3)} / ${hits10.toFixed(3)}`);
   }
-  console.log(`| ${basename(folder)} | ${cells.join(" | ")} |`);
+  rows.push([basename(folder), ...cells]);
 }
+console.log(markdown([["filtered test MRR / Hits@10", ...MODELS], ...rows]));

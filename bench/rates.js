@@ -3,14 +3,10 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { evaluate, readGraph, train } from "../dist/index.js";
 import { CLI, peer, temporary } from "./commands.js";
+import { choose } from "./parts.js";
 
 const REPEATS = 3;
 const [folder, ...wanted] = process.argv.slice(2);
-if (!folder) {
-  console.error("node bench/rates.js <folder of splits> [pykeen] [builds] [threads]");
-  process.exit(2);
-}
-const graph = await readGraph(folder);
 const whole = (number) => Math.round(number).toLocaleString("en");
 
 /** The best rate of each contender. They take turns, so that a noisy moment falls on all alike. */
@@ -73,4 +69,6 @@ const PARTS = {
   },
 };
 
-for (const part of wanted.length > 0 ? wanted : Object.keys(PARTS)) await PARTS[part]();
+const parts = choose(PARTS, wanted, folder, "node bench/rates.js <folder of splits>");
+const graph = await readGraph(folder);
+for (const part of parts) await part();

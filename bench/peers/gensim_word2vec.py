@@ -38,6 +38,9 @@ with tempfile.TemporaryDirectory() as folder:
         window=5,
         min_count=5,
         epochs=5,
+        # The original word2vec's advice, which gensim's defaults do not follow: it is both faster and better.
+        sample=1e-4,
+        alpha=0.025 if model == "skip-gram" else 0.05,
         workers=int(threads),
     )
     print(json.dumps({"seconds": time.perf_counter() - start}))
