@@ -9,6 +9,8 @@
 //     for (let at = first; at < bytes; at += GROUP_BYTES) sum = add(sum, loadLane(row + at));
 //     total = fold(total, sum);
 //   }
+//
+// Hot loops are written `do … while`. In a loop that may run no times, V8 builds each constant again on every pass.
 
 export const LANE_BYTES: usize = ASC_FEATURE_SIMD ? 16 : 4;
 /** Four floats: one SIMD lane, or four scalar ones. */
@@ -27,6 +29,10 @@ export function loadNext<T>(at: usize): T {
 
 export function storeLane(at: usize, lane: Lane): void {
   store<Lane>(at, lane);
+}
+
+export function storeNext(at: usize, lane: Lane): void {
+  store<Lane>(at, lane, LANE_BYTES);
 }
 
 export function splat(value: f32): Lane {
@@ -202,6 +208,12 @@ export function foldWords(total: i32, words: Words): i32 {
 
 // Pairs: two 16-bit integers in each word.
 
+/** The low halves of the words of `low` and `high`, side by side. */
+export function pairOf(low: Words, high: Words): Words {
+  if (ASC_FEATURE_SIMD) return v128.shuffle<i16>(low, i32x4.shl(high, 16), 0, 9, 2, 11, 4, 13, 6, 15);
+  else return (low & 0xffff) | (high << 16);
+}
+
 /** The sum of the two signed products in each word. */
 export function dotPairs(a: Words, b: Words): Words {
   if (ASC_FEATURE_SIMD) return i32x4.dot_i16x8_s(a, b);
@@ -229,6 +241,15 @@ export function totalPairs(sum: Words): Words {
 export function broadcast<T>(at: usize): T {
   if (ASC_FEATURE_SIMD) return v128.load32_splat(at);
   else return load<T>(at);
+}
+
+/** The same for one of the four words at `at`. A constant `index` becomes part of the instruction. */
+export function broadcastOf<T>(at: usize, index: usize): T {
+  if (!ASC_FEATURE_SIMD) return load<T>(at + 4 * index);
+  else if (index === 0) return v128.load32_splat(at);
+  else if (index === 1) return v128.load32_splat(at, 4);
+  else if (index === 2) return v128.load32_splat(at, 8);
+  else return v128.load32_splat(at, 12);
 }
 
 /** Transposes a square of words that is one lane wide. */

@@ -1,19 +1,6 @@
 // Rounds floats to 16-bit integers, two to a word, and arranges them for `tile`. Integer sums are exact in any order,
 // and run two to four times as fast as float ones.
-import {
-  LANE_BYTES,
-  PANEL_BYTES,
-  add,
-  and,
-  loadLane,
-  mul,
-  or,
-  shiftLeft,
-  splat,
-  splatWord,
-  toBits,
-  transposeSquare,
-} from "./lanes";
+import { LANE_BYTES, PANEL_BYTES, add, loadLane, mul, pairOf, splat, toBits, transposeSquare } from "./lanes";
 
 /** Adding 1.5 · 2²³ rounds a float, and leaves the integer in its low bits. */
 export const SIGNED: f32 = 12582912;
@@ -27,21 +14,27 @@ export function scaleFor(reach: f32, limit: f32): f32 {
 
 /** One word for each float of `low` and the float at the same place in `high`. */
 export function roundPairs(low: usize, high: usize, bytes: usize, scale: Lane, rounder: Lane, out: usize): void {
-  const lowHalf = splatWord(0xffff);
-  for (let at: usize = 0; at < bytes; at += LANE_BYTES) {
-    const first = toBits(add(mul(loadLane(low + at), scale), rounder));
-    const second = toBits(add(mul(loadLane(high + at), scale), rounder));
-    store<Words>(out + at, or(and(first, lowHalf), shiftLeft(second, 16)));
-  }
+  const end = out + bytes;
+  do {
+    const first = toBits(add(mul(loadLane(low), scale), rounder));
+    const second = toBits(add(mul(loadLane(high), scale), rounder));
+    store<Words>(out, pairOf(first, second));
+    low += LANE_BYTES;
+    high += LANE_BYTES;
+    out += LANE_BYTES;
+  } while (out < end);
 }
 
 /** Rows of half the length, each pairing a row's first half with its second. */
 export function roundRows(rows: usize, count: usize, rowBytes: usize, scale: f32, rounder: f32, out: usize): void {
   const half = rowBytes / 2;
-  for (let row: usize = 0; row < count; row++) {
-    const from = rows + row * rowBytes;
-    roundPairs(from, from + half, half, splat(scale), splat(rounder), out + row * half);
-  }
+  if (count === 0) return;
+  const end = rows + count * rowBytes;
+  do {
+    inline.always(roundPairs(rows, rows + half, half, splat(scale), splat(rounder), out));
+    rows += rowBytes;
+    out += half;
+  } while (rows < end);
 }
 
 /** Transposes `count` rows of words or floats. Both sides must be multiples of four. */
@@ -55,7 +48,7 @@ export function transpose(rows: usize, count: usize, rowBytes: usize, out: usize
 }
 
 /**
- * Rounds rows into the columns of `tile`'s B, in panels of `4 · rowBytes`. It uses one panel more than it fills, and
+ * Rounds rows into the columns of a side of `tile`, in panels of `4 · rowBytes`. It uses one panel more than it fills, and
  * leaves the columns past `count` undefined.
  */
 export function roundColumns(rows: usize, count: usize, rowBytes: usize, scale: f32, rounder: f32, out: usize): void {

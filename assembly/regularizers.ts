@@ -3,6 +3,7 @@ import {
   LANE_BYTES,
   PANEL_BYTES,
   add,
+  addWords,
   counting,
   greaterWords,
   keep,
@@ -23,15 +24,17 @@ import { noise } from "./noise";
 export function dropOut(values: usize, bytes: usize, chance: f32, key: i32): void {
   const threshold = splatWord(i32((f64(chance) - 0.5) * 4294967296));
   const scale = splat(1 / (1 - chance));
-  for (let first: usize = 0; first < GROUP_BYTES; first += LANE_BYTES) {
-    for (let at = first; at < bytes; at += PANEL_BYTES) {
+  for (let first: usize = 0; first < min(bytes, GROUP_BYTES); first += LANE_BYTES) {
+    let indices = counting(i32(first / 4));
+    let at = values + first;
+    do {
       // Each half of a word decides one value.
-      const bits = noise(key, counting(i32(at / 4)));
-      const near = values + at;
-      const far = near + GROUP_BYTES;
-      storeLane(near, keep(mul(loadLane(near), scale), greaterWords(bits, threshold)));
-      storeLane(far, keep(mul(loadLane(far), scale), greaterWords(shiftLeft(bits, 16), threshold)));
-    }
+      const bits = noise(key, indices);
+      storeLane(at, keep(mul(loadLane(at), scale), greaterWords(bits, threshold)));
+      const far = keep(mul(load<Lane>(at, GROUP_BYTES), scale), greaterWords(shiftLeft(bits, 16), threshold));
+      store<Lane>(at, far, GROUP_BYTES);
+      indices = addWords(indices, splatWord(8));
+    } while ((at += PANEL_BYTES) < values + bytes);
   }
 }
 

@@ -11,6 +11,7 @@ import {
   mul,
   splat,
   storeLane,
+  storeNext,
   sub,
   zero,
 } from "./lanes";
@@ -25,21 +26,38 @@ export function padded(count: usize): usize {
 export function copyRow(from: usize, to: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 2 * LANE_BYTES) {
     storeLane(to + at, loadLane(from + at));
-    store<Lane>(to + at, loadNext<Lane>(from + at), LANE_BYTES);
+    storeNext(to + at, loadNext<Lane>(from + at));
   }
 }
 
 export function clear(values: usize, bytes: usize): void {
   for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
     storeLane(at, zero());
-    store<Lane>(at, zero(), LANE_BYTES);
+    storeNext(at, zero());
   }
+}
+
+/** Scattered rows are fetched this many at a time. */
+export const FETCHED_ROWS: usize = 32;
+
+/**
+ * Reads a word of each of a row's first cache lines. WebAssembly cannot prefetch, but a short loop of these has dozens
+ * of rows on their way at once, where one that also works on them has two or three.
+ */
+export function fetchRow(row: usize, rowBytes: usize): void {
+  const end = row + min<usize>(rowBytes, 512);
+  do load<i32>(row);
+  while ((row += 64) < end);
 }
 
 /** out[i] = table[ids[i]] */
 export function gatherRows(table: usize, ids: usize, count: usize, rowBytes: usize, out: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    copyRow(table + load<u32>(ids + 4 * row) * rowBytes, out + row * rowBytes, rowBytes);
+  for (let first: usize = 0; first < count; first += FETCHED_ROWS) {
+    const end = min(count, first + FETCHED_ROWS);
+    for (let row = first; row < end; row++) fetchRow(table + load<u32>(ids + 4 * row) * rowBytes, rowBytes);
+    for (let row = first; row < end; row++) {
+      copyRow(table + load<u32>(ids + 4 * row) * rowBytes, out + row * rowBytes, rowBytes);
+    }
   }
 }
 
@@ -50,14 +68,17 @@ export function addScaled(from: usize, factor: f32, to: usize, bytes: usize): vo
     const source = from + at;
     const target = to + at;
     storeLane(target, add(loadLane(target), mul(scale, loadLane(source))));
-    store<Lane>(target, add(loadNext<Lane>(target), mul(scale, loadNext<Lane>(source))), LANE_BYTES);
+    storeNext(target, add(loadNext<Lane>(target), mul(scale, loadNext<Lane>(source))));
   }
 }
 
 /** values *= factor */
 export function scaleValues(values: usize, bytes: usize, factor: f32): void {
   const scale = splat(factor);
-  for (let at = values; at < values + bytes; at += LANE_BYTES) storeLane(at, mul(scale, loadLane(at)));
+  for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
+    storeLane(at, mul(scale, loadLane(at)));
+    storeNext(at, mul(scale, loadNext<Lane>(at)));
+  }
 }
 
 /** Scales each row to length 1. A row of zeros stays so. */
@@ -66,6 +87,16 @@ export function normalizeRows(rows: usize, count: usize, rowBytes: usize): void 
     const length = sqrt<f32>(dot(row, row, rowBytes));
     if (length > 0) scaleValues(row, rowBytes, 1 / length);
   }
+}
+
+/** The greatest of `least` and the values. */
+export function largest(values: usize, bytes: usize, least: f32): f32 {
+  if (bytes === 0) return least;
+  const end = values + bytes;
+  let most = splat(least);
+  do most = larger(most, larger(loadLane(values), loadNext<Lane>(values)));
+  while ((values += 2 * LANE_BYTES) < end);
+  return foldLargest(least, most);
 }
 
 /** max |value| */
@@ -82,6 +113,10 @@ export function largestMagnitude(values: usize, bytes: usize): f32 {
 /** Whether no value is NaN or infinite: only then is every x − x zero. */
 export function allFinite(values: usize, bytes: usize): bool {
   let sum = zero();
-  for (let at = values; at < values + bytes; at += LANE_BYTES) sum = add(sum, sub(loadLane(at), loadLane(at)));
+  for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
+    const near = loadLane(at);
+    const far = loadNext<Lane>(at);
+    sum = add(sum, add(sub(near, near), sub(far, far)));
+  }
   return fold(0, sum) === 0;
 }

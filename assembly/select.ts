@@ -2,10 +2,10 @@
 //
 // Scores that come from `scoreBlock` are only within `tolerance` of the truth, so any that could change an outcome is
 // computed again from the rows. Results are exact. With a tolerance of 0 the scores are taken as they are, and the
-// rows are never read.
+// rows are never read. Most rows hold no score that matters, which their largest shows at a third of the cost.
 import { score } from "./comparators/index";
 import { LANE_BYTES, addWords, atLeast, foldWords, greater, loadLane, maskBits, splat, splatWord, xor } from "./lanes";
-import { padded } from "./rows";
+import { largest, padded } from "./rows";
 
 /** Sets to −∞ the scores of each query's own list of ids: `ranges` has its start and end in the sorted words of `ids`. */
 export function maskListed(
@@ -48,6 +48,7 @@ export function countBetter(
   const bytes: usize = 4 * padded(candidateCount);
   for (let query: usize = 0; query < queryCount; query++, scores += bytes, queries += rowBytes, counts += 8) {
     const target = load<f32>(targets + 4 * query);
+    if (largest(scores, bytes, -Infinity) < target - tolerance) continue;
     const high = splat(target + tolerance);
     const low = splat(target - tolerance);
     let surely = splatWord(0);
@@ -110,6 +111,7 @@ export function keepBest(
 ): void {
   const bytes: usize = 4 * padded(candidateCount);
   for (let query: usize = 0; query < queryCount; query++, scores += bytes, queries += rowBytes, heaps += 8 * top) {
+    if (largest(scores, bytes, -Infinity) < load<f32>(heaps) - tolerance) continue;
     let bar = splat(max(load<f32>(heaps) - tolerance, -f32.MAX_VALUE));
     for (let at: usize = 0; at < bytes; at += LANE_BYTES) {
       for (let hopes = maskBits(atLeast(loadLane(scores + at), bar)); hopes; hopes &= hopes - 1) {

@@ -7,10 +7,7 @@ import {
   broadcast,
   drop,
   equalWords,
-  foldLargest,
-  larger,
   loadLane,
-  loadNext,
   mul,
   or,
   splat,
@@ -19,14 +16,7 @@ import {
   zero,
 } from "./lanes";
 import { fraction } from "./noise";
-
-function largest(scores: usize, bytes: usize, least: f32): f32 {
-  let most = splat(least);
-  for (let at = scores; at < scores + bytes; at += 2 * LANE_BYTES) {
-    most = larger(most, larger(loadLane(at), loadNext<Lane>(at)));
-  }
-  return foldLargest(least, most);
-}
+import { largest } from "./rows";
 
 /**
  * Replaces each score with a running sum of weight · 2^(scale · (score − top)), kept apart for each of a group's four
@@ -42,36 +32,40 @@ function accumulateMass(
   answerId: usize,
   anchorId: usize,
 ): void {
-  for (let at: usize = 0; at < bytes; at += LANE_BYTES) {
-    storeLane(scores + at, exp2(mul(sub(loadLane(scores + at), splat(top)), splat(scale))));
-  }
   const answer = broadcast<Words>(answerId);
   const anchor = broadcast<Words>(anchorId);
-  for (let first: usize = 0; first < GROUP_BYTES; first += LANE_BYTES) {
+  let first: usize = 0;
+  do {
     let sum = zero();
-    for (let at = first; at < bytes; at += GROUP_BYTES) {
+    let at = first;
+    do {
       const id = load<Words>(ids + at);
-      const mass = mul(loadLane(scores + at), loadLane(weights + at));
+      const power = exp2(mul(sub(loadLane(scores + at), splat(top)), splat(scale)));
+      const mass = mul(power, loadLane(weights + at));
       sum = add(sum, drop(mass, or(equalWords(id, answer), equalWords(id, anchor))));
       storeLane(scores + at, sum);
-    }
-  }
+    } while ((at += GROUP_BYTES) < bytes);
+  } while ((first += LANE_BYTES) < GROUP_BYTES);
 }
 
 /** The index of the candidate at which the running sums, laid end to end, pass `point`. */
 function candidateAt(sums: usize, bytes: usize, point: f32): u32 {
   const totals = sums + bytes - GROUP_BYTES;
+  // Arithmetic in place of branches, which would be mispredicted half the time. Floats that are not negative are in
+  // the order of their bits.
   let position: usize = 0;
-  while (position < 12 && point >= load<f32>(totals + position)) {
-    point -= load<f32>(totals + position);
-    position += 4;
+  for (let left = 3; left > 0; left--) {
+    const total = load<i32>(totals + position);
+    const passes = -i32(reinterpret<i32>(point) >= total);
+    point -= reinterpret<f32>(total & passes);
+    position += 4 & passes;
   }
+  const bits = reinterpret<i32>(point);
   let at = sums + position;
-  for (let groups = bytes / GROUP_BYTES; groups > 1;) {
-    const half = groups / 2;
-    // Arithmetic in place of a branch, which would be mispredicted half the time.
-    at += (half * GROUP_BYTES) & -usize(load<f32>(at + (half - 1) * GROUP_BYTES) <= point);
-    groups -= half;
+  for (let left = bytes; left > GROUP_BYTES;) {
+    const half = (left / 2) & -GROUP_BYTES;
+    at = select(at + half, at, load<i32>(at + half - GROUP_BYTES) <= bits);
+    left -= half;
   }
   return u32((at - sums) / 4);
 }
@@ -81,15 +75,17 @@ function pick(sums: usize, bytes: usize, mass: f32, offset: f32, samples: usize,
   const spacing = mass / f32(samples);
   let previous: u32 = 0xffffffff;
   let merged: f32 = 0;
-  for (let sample: usize = 0; sample < samples; sample++, picks += 8) {
-    const candidate = candidateAt(sums, bytes, (f32(sample) + offset) * spacing);
+  let sample: f32 = 0;
+  const end = picks + 8 * samples;
+  do {
+    const candidate = candidateAt(sums, bytes, (sample++ + offset) * spacing);
     if (candidate === previous) store<f32>(picks - 4, 0);
     else merged = 0;
     merged += weight;
     store<u32>(picks, candidate);
     store<f32>(picks, merged, 4);
     previous = candidate;
-  }
+  } while ((picks += 8) < end);
 }
 
 /**

@@ -1,9 +1,9 @@
 // score = Σ q·c
-import { LANE_BYTES, PANEL_BYTES, add, loadLane, mul, splat, storeLane } from "../lanes";
-import { SIGNED, roundColumns, roundRows, scaleFor } from "../pairs";
+import { PANEL_BYTES, add, mul } from "../lanes";
+import { SIGNED, roundColumns, scaleFor } from "../pairs";
 import { padded } from "../rows";
 import { dot } from "../sums";
-import { PairProducts, tile } from "../tile";
+import { InPanels, PairProducts, Replace, tile } from "../tile";
 
 /** Rows of at most this length fit 16 bits, and their products 31. */
 const LIMIT: f32 = 32700;
@@ -12,18 +12,13 @@ export function score(query: usize, candidate: usize, rowBytes: usize): f32 {
   return dot(query, candidate, rowBytes);
 }
 
-export function pullBack(
-  query: usize,
-  candidate: usize,
-  rowBytes: usize,
-  weight: f32,
-  queryGradient: usize,
-  candidateGradient: usize,
-): void {
-  const size = splat(weight);
-  for (let at: usize = 0; at < rowBytes; at += LANE_BYTES) {
-    storeLane(queryGradient + at, add(loadLane(queryGradient + at), mul(size, loadLane(candidate + at))));
-    storeLane(candidateGradient + at, add(loadLane(candidateGradient + at), mul(size, loadLane(query + at))));
+/** What a lane adds to the gradient of the query, and to that of the candidate. */
+export class Slopes {
+  ofQuery(size: Lane, _query: Lane, candidate: Lane): Lane {
+    return mul(size, candidate);
+  }
+  addToCandidate(gradient: Lane, size: Lane, query: Lane, _pull: Lane): Lane {
+    return add(gradient, mul(size, query));
   }
 }
 
@@ -44,20 +39,23 @@ export function scoreBlock(
 ): f32 {
   const queryScale = scaleFor(longest(queries, queryCount, rowBytes), LIMIT);
   const candidateScale = scaleFor(longest(candidates, candidateCount, rowBytes), LIMIT);
-  const columns = scratch + (queryCount * rowBytes) / 2;
+  const columns = scratch + (padded(queryCount) * rowBytes) / 2;
   const factor: f32 = 1 / (queryScale * candidateScale);
-  roundRows(queries, queryCount, rowBytes, queryScale, SIGNED, scratch);
+  roundColumns(queries, queryCount, rowBytes, queryScale, SIGNED, scratch);
   roundColumns(candidates, candidateCount, rowBytes, candidateScale, SIGNED, columns);
-  tile<Words, PairProducts>(
+  tile<Words, PairProducts, InPanels, Replace>(
     scratch,
+    PANEL_BYTES,
+    4 * rowBytes,
     queryCount,
-    rowBytes / 2,
+    rowBytes / 8,
     columns,
     PANEL_BYTES,
     4 * rowBytes,
     factor,
     out,
     4 * padded(candidateCount),
+    0,
   );
   // Rounding moves each row by at most √width / 2, and Cauchy-Schwarz does the rest. 5% covers float32's own error.
   return 1.05 * LIMIT * sqrt(f32(rowBytes / 4)) * factor;

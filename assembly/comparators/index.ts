@@ -1,4 +1,5 @@
 // How a query is compared with a candidate. Higher scores are better.
+import { LANE_BYTES, add, loadLane, loadNext, splat, storeLane, storeNext } from "../lanes";
 import { padded } from "../rows";
 import * as dot from "./dot";
 import * as l1 from "./l1";
@@ -8,6 +9,33 @@ const L1 = 0;
 /** The exact score. Every ranking and every reported score comes from here. */
 export function score(comparator: i32, query: usize, candidate: usize, rowBytes: usize): f32 {
   return comparator === L1 ? l1.score(query, candidate, rowBytes) : dot.score(query, candidate, rowBytes);
+}
+
+function pullBackWith<Slopes>(
+  query: usize,
+  candidate: usize,
+  rowBytes: usize,
+  weight: f32,
+  queryGradient: usize,
+  candidateGradient: usize,
+): void {
+  const slopes = changetype<Slopes>(0);
+  const size = splat(weight);
+  const end = query + rowBytes;
+  do {
+    const near = loadLane(query);
+    const far = loadNext<Lane>(query);
+    const nearPull = slopes.ofQuery(size, near, loadLane(candidate));
+    const farPull = slopes.ofQuery(size, far, loadNext<Lane>(candidate));
+    storeLane(queryGradient, add(loadLane(queryGradient), nearPull));
+    storeNext(queryGradient, add(loadNext<Lane>(queryGradient), farPull));
+    storeLane(candidateGradient, slopes.addToCandidate(loadLane(candidateGradient), size, near, nearPull));
+    storeNext(candidateGradient, slopes.addToCandidate(loadNext<Lane>(candidateGradient), size, far, farPull));
+    query += 2 * LANE_BYTES;
+    candidate += 2 * LANE_BYTES;
+    queryGradient += 2 * LANE_BYTES;
+    candidateGradient += 2 * LANE_BYTES;
+  } while (query < end);
 }
 
 /** Adds `weight` times the score's gradients to those of the query and the candidate. */
@@ -20,8 +48,8 @@ export function pullBack(
   queryGradient: usize,
   candidateGradient: usize,
 ): void {
-  if (comparator === L1) l1.pullBack(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
-  else dot.pullBack(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
+  if (comparator === L1) pullBackWith<l1.Slopes>(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
+  else pullBackWith<dot.Slopes>(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
 }
 
 /** out[i] = score(queries[i], candidates[i]). With a `queryStride` of 0, one query meets every candidate. */

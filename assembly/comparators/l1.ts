@@ -1,30 +1,21 @@
 // score = −Σ|q − c|
-import { LANE_BYTES, PANEL_BYTES, add, broadcast, greater, keep, loadLane, splat, storeLane, sub } from "../lanes";
-import { UNSIGNED, roundColumns, roundRows, scaleFor } from "../pairs";
+import { PANEL_BYTES, greater, keep, sub } from "../lanes";
+import { UNSIGNED, roundColumns, scaleFor } from "../pairs";
 import { padded } from "../rows";
 import { l1Distance, l1Norm, rowSum } from "../sums";
-import { PairExcesses, tile } from "../tile";
+import { InPanels, PairExcesses, Shift, tile } from "../tile";
 
 export function score(query: usize, candidate: usize, rowBytes: usize): f32 {
   return -l1Distance(query, candidate, rowBytes);
 }
 
 /** sign(0) is 0, which also keeps the padding at zero. */
-export function pullBack(
-  query: usize,
-  candidate: usize,
-  rowBytes: usize,
-  weight: f32,
-  queryGradient: usize,
-  candidateGradient: usize,
-): void {
-  const size = splat(weight);
-  for (let at: usize = 0; at < rowBytes; at += LANE_BYTES) {
-    const q = loadLane(query + at);
-    const c = loadLane(candidate + at);
-    const pull = sub(keep(size, greater(c, q)), keep(size, greater(q, c)));
-    storeLane(queryGradient + at, add(loadLane(queryGradient + at), pull));
-    storeLane(candidateGradient + at, sub(loadLane(candidateGradient + at), pull));
+export class Slopes {
+  ofQuery(size: Lane, query: Lane, candidate: Lane): Lane {
+    return sub(keep(size, greater(candidate, query)), keep(size, greater(query, candidate)));
+  }
+  addToCandidate(gradient: Lane, _size: Lane, _query: Lane, pull: Lane): Lane {
+    return sub(gradient, pull);
   }
 }
 
@@ -54,7 +45,7 @@ export function scoreBlock(
   const candidateSums = scratch;
   const querySums = candidateSums + outBytes;
   const rows = querySums + 4 * padded(queryCount);
-  const columns = rows + (queryCount * rowBytes) / 2;
+  const columns = rows + (padded(queryCount) * rowBytes) / 2;
   const reach = max(
     measure(queries, queryCount, rowBytes, querySums),
     measure(candidates, candidateCount, rowBytes, candidateSums),
@@ -62,25 +53,22 @@ export function scoreBlock(
   const width = f32(rowBytes / 4);
   // The sum is at most twice the reach, and rounding adds at most 1 for each value.
   const scale = scaleFor(reach, 32760 - width / 2);
-  roundRows(queries, queryCount, rowBytes, scale, UNSIGNED, rows);
+  roundColumns(queries, queryCount, rowBytes, scale, UNSIGNED, rows);
   roundColumns(candidates, candidateCount, rowBytes, scale, UNSIGNED, columns);
-  tile<Words, PairExcesses>(
+  tile<Words, PairExcesses, InPanels, Shift>(
     rows,
+    PANEL_BYTES,
+    4 * rowBytes,
     queryCount,
-    rowBytes / 2,
+    rowBytes / 8,
     columns,
     PANEL_BYTES,
     4 * rowBytes,
     -2 / scale,
     out,
     outBytes,
+    candidateSums,
   );
-  for (let query: usize = 0; query < queryCount; query++, out += outBytes) {
-    const querySum = broadcast<Lane>(querySums + 4 * query);
-    for (let at: usize = 0; at < outBytes; at += LANE_BYTES) {
-      storeLane(out + at, add(loadLane(out + at), sub(querySum, loadLane(candidateSums + at))));
-    }
-  }
   // Rounding moves each of the doubled terms by at most one step. The rest covers float32's own error.
   return (2.1 * width) / scale;
 }

@@ -45,6 +45,8 @@ function graphCases({ machine, at, dim, queries: QUERIES, rows: ROWS, panels: PA
     ["constrainRows, unit circle", values, () => k.constrainRows(Constraint.unitCircle, out, ROWS, rowBytes)],
     ["allFinite", values, () => k.allFinite(a, blockBytes)],
     ["allFinite, with a NaN", values, () => k.allFinite(flawed, blockBytes)],
+    ["largestMagnitude", values, () => k.largestMagnitude(a, blockBytes)],
+    ["l1Norm", values, () => k.l1Norm(a, blockBytes)],
     ["transpose", values, () => k.transpose(a, PANELS, rowBytes, out)],
     ["multiply", values * dim, () => k.multiply(a, ROWS, rowBytes, matrices, rowBytes, out)],
   ];

@@ -15,6 +15,10 @@ export interface BlockKernels {
   normalizeRows(rows: number, count: number, rowBytes: number): void;
   /** 1 if no value is NaN or infinite, otherwise 0. */
   allFinite(values: number, bytes: number): number;
+  /** max |value| */
+  largestMagnitude(values: number, bytes: number): number;
+  /** Σ |value| */
+  l1Norm(values: number, bytes: number): number;
   /** Transposes a matrix whose sides are multiples of four. */
   transpose(rows: number, count: number, rowBytes: number, out: number): void;
   /** out = A·B in float32. B has one row of `outBytes` for each float of a row of A, padding included. */
