@@ -49,6 +49,9 @@ export class Sampler {
   readonly #batchCount: number;
   readonly #factCount: number;
   readonly #stride: number;
+  /** For each row of the batch that is being drawn: where its fact or its role lies, and how often it is expected. */
+  readonly #places: Int32Array;
+  readonly #expected: Float64Array;
 
   constructor(
     machine: Machine,
@@ -58,6 +61,8 @@ export class Sampler {
     private readonly pass: number,
   ) {
     this.#views = viewBatchTable(machine, table, resident);
+    this.#places = new Int32Array(mostBatchRows(settings));
+    this.#expected = new Float64Array(mostBatchRows(settings));
     this.#batchCount = table.batchCount;
     this.#factCount = table.factCount;
     // A stride near the golden ratio spreads each group's batches evenly through an epoch.
@@ -70,7 +75,10 @@ export class Sampler {
     return Math.ceil((factCount - part) / parts);
   }
 
-  /** Draws the batch's first `size` facts and their negatives, and returns how many entities were drawn. */
+  /**
+   * Draws the batch's first `size` facts and their negatives, and returns how many entities were drawn. Nearly every read
+   * of the table misses the cache, so each kind has a short loop of its own, in which the misses overlap.
+   */
   draw(batch: number, size: number, random: Random, { ids, relations, weights }: Drawn): number {
     const { facts, degrees, roleStarts, roleGroups, roleCounts } = this.#views;
     const { entityCount, movesCandidates } = this.resident;
@@ -83,18 +91,20 @@ export class Sampler {
     const byDegree = frequent / (2 * this.#factCount);
     // A query's own fact never holds one of its negatives.
     const byFact = factCount > 1 ? (size - 1) / (factCount - 1) : 0;
-    const expected = (entity: number) => (frequent ? uniformly + byDegree * degrees[entity] : uniformly);
+    const places = this.#places;
+    const expected = this.#expected;
 
     // The group's facts are cut into stretches with one for each batch. Every epoch turns each stretch anew.
     const turns = new Random(this.settings.seed, this.pass, epoch, group);
     for (let row = 0; row < size; row++) {
       const length = Math.min(parts, factCount - row * parts);
-      const at = FACT_WORDS * (first + row * parts + ((part + turns.below(length)) % length));
+      places[row] = first + row * parts + ((part + turns.below(length)) % length);
+    }
+    for (let row = 0; row < size; row++) {
+      const at = FACT_WORDS * places[row];
       ids[row] = facts[at];
       ids[size + drawn + row] = facts[at + 1];
       relations[row] = facts[at + 2];
-      headWeights[row] = 1 / (expected(facts[at]) + byFact * facts[at + 3]);
-      tailWeights[drawn + row] = 1 / (expected(facts[at + 1]) + byFact * facts[at + 4]);
     }
 
     // One entity from each of equal stretches of the ids. In a small graph, that is all of them.
@@ -103,17 +113,29 @@ export class Sampler {
     for (let row = 0; row < uniform; row++) {
       ids[size + row] = Math.floor((row + (stretch > 2 ? random.fraction() : offset)) * stretch);
     }
-    for (let row = uniform; row < drawn; row++) {
+    for (let row = size + uniform; row < size + drawn; row++) {
       const end = random.below(2 * this.#factCount);
-      ids[size + row] = facts[FACT_WORDS * Math.floor(end / 2) + (end % 2)];
+      places[row] = FACT_WORDS * (end >>> 1) + (end & 1);
     }
-    for (let row = 0; row < drawn; row++) {
-      const entity = ids[size + row];
-      const end = roleStarts[entity + 1];
-      const role = lowerBound(roleGroups, group, roleStarts[entity], end);
-      const share = role < end && roleGroups[role] === group ? byFact : 0;
-      headWeights[size + row] = 1 / (expected(entity) + (share && share * roleCounts[2 * role]));
-      tailWeights[row] = 1 / (expected(entity) + (share && share * roleCounts[2 * role + 1]));
+    for (let row = size + uniform; row < size + drawn; row++) ids[row] = facts[places[row]];
+
+    expected.fill(uniformly);
+    for (let row = 0; frequent && row < 2 * size + drawn; row++) expected[row] += byDegree * degrees[ids[row]];
+    for (let row = 0; row < size; row++) {
+      const at = FACT_WORDS * places[row];
+      headWeights[row] = 1 / (expected[row] + byFact * facts[at + 3]);
+      tailWeights[drawn + row] = 1 / (expected[size + drawn + row] + byFact * facts[at + 4]);
+    }
+    for (let row = size; row < size + drawn; row++) places[row] = roleStarts[ids[row]];
+    for (let row = size; row < size + drawn; row++) {
+      const end = roleStarts[ids[row] + 1];
+      const role = lowerBound(roleGroups, group, places[row], end);
+      places[row] = role < end && roleGroups[role] === group ? role : -1;
+    }
+    for (let row = size; row < size + drawn; row++) {
+      const role = places[row];
+      headWeights[row] = 1 / (expected[row] + (role < 0 ? 0 : byFact * roleCounts[2 * role]));
+      tailWeights[row - size] = 1 / (expected[row] + (role < 0 ? 0 : byFact * roleCounts[2 * role + 1]));
     }
     return drawn;
   }
