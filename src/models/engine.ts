@@ -4,6 +4,7 @@ import { padded } from "../kernels/abi/blocks.js";
 import { clearHeaps, heapBytes, readHeap, type Scored } from "../kernels/heaps.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
+import { planCeilings, writeCeilings } from "./ceilings.js";
 import { notFinite } from "./not-finite.js";
 import { BLOCK, finiteScores, planTripleScorer, TripleScorer } from "./triple-scorer.js";
 import {
@@ -21,6 +22,10 @@ import {
 /** Where candidates move, the latest few moved tables are kept, within this much memory. */
 const CACHE_BYTES = 128 * 2 ** 20;
 const MOST_CACHED = 8;
+/** A table is moved a part with each of this many questions, so that none of them waits for all of it. */
+const CACHE_STEPS = 16;
+/** So many of the highest ceilings are scored first, beyond those asked for, to set the bar for the rest. */
+const LIKELIEST = 100;
 
 function planEngine(layout: Layout, shape: Shape, isHeld: boolean) {
   const { entityCount } = shape;
@@ -33,14 +38,15 @@ function planEngine(layout: Layout, shape: Shape, isHeld: boolean) {
     entityCount,
     scores: layout.words(padded(entityCount)),
     heap: layout.bytes(heapBytes(1, entityCount)),
+    ceilings: planCeilings(layout, resident),
     tables: Array.from({ length: cached }, () => layout.bytes(tableBytes)),
   };
 }
 
 /** Exact scores on the calling thread, for single questions and for given triples. */
 export class Engine extends TripleScorer {
-  /** For each direction asked lately, oldest first: its moved table, or undefined if it was asked only once. */
-  readonly #recent = new Map<number, number | undefined>();
+  /** For each direction asked lately, oldest first: its table, and how many entities have been moved into it. */
+  readonly #recent = new Map<number, { table: number; moved: number }>();
 
   private constructor(
     machine: Machine,
@@ -61,13 +67,48 @@ export class Engine extends TripleScorer {
     return new Engine(machine, plan, isHeld ? undefined : weights.entities);
   }
 
-  /** Every entity's score as the query's answer. The view lasts until the next call, and may be changed for `best`. */
+  /** Every entity's score as the query's answer. The view lasts until the next call. */
   scoreEntities(anchor: number, direction: number): Float32Array {
+    return this.#scoreAll(direction, this.#ask(anchor, direction));
+  }
+
+  /** The query's `top` answers, less the `hidden` ones. Of equal scores, the lower id is the better. */
+  bestAnswers(anchor: number, direction: number, top: number, hidden: Iterable<number> = []): Scored[] {
+    const { plan, machine } = this;
+    const { ceilings, entityCount, scores, heap } = plan;
+    const table = this.#ask(anchor, direction);
+    const isBounded = ceilings && table === undefined && 4 * (top + LIKELIEST) < entityCount;
+    const slack = isBounded ? writeCeilings(this, { ...plan, ceilings }, direction ^ 1) : 0;
+    const values = isBounded ? finiteScores(machine, scores, entityCount) : this.#scoreAll(direction, table);
+    for (const id of hidden) values[id] = -Infinity;
+    if (!isBounded) return this.#highest(top);
+
+    const likeliest = Uint32Array.from(this.#highest(top + LIKELIEST), ({ id }) => id);
+    const bar = this.#scoreSome(direction, likeliest).sort().at(-top) ?? -Infinity;
+    const hopeful = machine.words(heap, machine.kernels.listAtLeast(scores, entityCount, bar - slack, 0, heap)).slice();
+    const exact = this.#scoreSome(direction, hopeful);
+    values.fill(-Infinity);
+    hopeful.forEach((id, at) => (values[id] = exact[at]));
+    return this.#highest(top);
+  }
+
+  /** Puts the query in `plan.queries`, and returns the table of its moved candidates if there is one. */
+  #ask(anchor: number, direction: number): number | undefined {
+    this.fetch(Uint32Array.of(anchor), direction, this.plan.queries);
+    return this.plan.tables.length > 0 ? this.#movedTable(direction ^ 1) : undefined;
+  }
+
+  #scoreSome(direction: number, ids: Uint32Array): Float32Array {
+    const { resident, queries, candidates, values } = this.plan;
+    return this.measureEach(ids, direction ^ 1, (count) =>
+      this.machine.kernels.scorePairs(resident.comparator, queries, 0, candidates, count, resident.rowBytes, values),
+    );
+  }
+
+  #scoreAll(direction: number, table: number | undefined): Float32Array {
     const { kernels } = this.machine;
     const { resident, entityCount, gathered, queries, candidates, scores } = this.plan;
     const { operator, comparator, rowBytes, movesCandidates } = resident;
-    this.fetch(Uint32Array.of(anchor), direction, queries);
-    const table = movesCandidates ? this.#movedTable(direction ^ 1) : undefined;
     const candidatesAt = (id: number, count: number) => {
       if (table !== undefined) return table + id * rowBytes;
       const rows = this.stored ? this.readStored(id, count, gathered) : entityAt(resident, id);
@@ -82,8 +123,8 @@ export class Engine extends TripleScorer {
     return finiteScores(this.machine, scores, entityCount);
   }
 
-  /** The best of the scores that `scoreEntities` returned, leaving out any that were set to −∞. */
-  best(top: number): Scored[] {
+  /** The best of `plan.scores`, leaving out any that were set to −∞. */
+  #highest(top: number): Scored[] {
     const { entityCount, scores, heap } = this.plan;
     const size = Math.min(top, entityCount);
     this.machine.floats(scores, padded(entityCount)).fill(-Infinity, entityCount);
@@ -92,27 +133,24 @@ export class Engine extends TripleScorer {
     return readHeap(this.machine, heap, 0, size);
   }
 
-  /** A table is kept only from a direction's second question on: a lone one would just touch more memory. */
+  /** Moving starts with a direction's second question: for a lone one it would just touch more memory. */
   #movedTable(direction: number): number | undefined {
-    const { resident, tables } = this.plan;
+    const { resident, entityCount, tables } = this.plan;
     const recent = this.#recent;
-    let table = recent.get(direction);
-    const isRepeat = recent.delete(direction);
-    if (recent.size >= tables.length) recent.delete(recent.keys().next().value!);
-    if (isRepeat && table === undefined && tables.length > 0) {
-      table = tables.find((offset) => ![...recent.values()].includes(offset))!;
-      const { operator, entities, entityCount, rowBytes } = resident;
-      this.machine.kernels.applyOperator(
-        operator,
-        parametersAt(resident, direction),
-        entities,
-        entityCount,
-        rowBytes,
-        table,
-        0,
-      );
+    const entry = recent.get(direction);
+    if (!entry) {
+      const [[oldest, evicted] = []] = recent.size < tables.length ? [] : recent;
+      recent.delete(oldest!);
+      recent.set(direction, { table: evicted?.table ?? tables[recent.size], moved: 0 });
+      return undefined;
     }
-    recent.set(direction, table);
-    return table;
+    recent.delete(direction);
+    recent.set(direction, entry);
+    const { operator, rowBytes } = resident;
+    const count = Math.min(entityCount - entry.moved, Math.max(BLOCK, Math.ceil(entityCount / CACHE_STEPS)));
+    const [rows, out] = [entityAt(resident, entry.moved), entry.table + entry.moved * rowBytes];
+    this.machine.kernels.applyOperator(operator, parametersAt(resident, direction), rows, count, rowBytes, out, 0);
+    entry.moved += count;
+    return entry.moved === entityCount ? entry.table : undefined;
   }
 }

@@ -125,9 +125,13 @@ export class Predictor {
       const scores = this.scoresOf(query, candidates);
       return Array.from(highest(scores, this.top), (at) => ({ id: candidates[at], score: scores[at] }));
     }
-    const scores = this.engine.scoreEntities(query.anchor, query.direction);
-    if (this.options.novel) for (const id of this.known.to(query.anchor, query.direction)) scores[id] = -Infinity;
-    return this.engine.best(this.top);
+    const { anchor, direction } = query;
+    return this.engine.bestAnswers(
+      anchor,
+      direction,
+      this.top,
+      this.options.novel ? this.known.to(anchor, direction) : [],
+    );
   }
 
   async bestOfAll(queries: Query[], options: ScanOptions): Promise<Ranked[][]> {

@@ -74,13 +74,20 @@ export class TripleScorer {
   /** ‖M·entity − M·other‖² for each of the others, where M is the direction's operator. */
   squaredDistances(entity: number, others: Uint32Array, direction: number): Float32Array {
     const { resident, queries, candidates, values } = this.plan;
-    const result = new Float32Array(others.length);
     if (others.length > 0) this.fetch(Uint32Array.of(entity), direction, queries);
-    for (let first = 0; first < others.length; first += BLOCK) {
-      const block = others.subarray(first, first + BLOCK);
-      this.fetch(block, direction, candidates);
-      this.machine.kernels.squaredDistances(queries, candidates, block.length, resident.rowBytes, values);
-      result.set(finiteScores(this.machine, values, block.length), first);
+    return this.measureEach(others, direction, (count) =>
+      this.machine.kernels.squaredDistances(queries, candidates, count, resident.rowBytes, values),
+    );
+  }
+
+  /** Moves the entities into `plan.candidates`, a block at a time, and collects what `measure` writes to `plan.values`. */
+  protected measureEach(entities: Uint32Array, direction: number, measure: (count: number) => void): Float32Array {
+    const result = new Float32Array(entities.length);
+    for (let first = 0; first < entities.length; first += BLOCK) {
+      const block = entities.subarray(first, first + BLOCK);
+      this.fetch(block, direction, this.plan.candidates);
+      measure(block.length);
+      result.set(finiteScores(this.machine, this.plan.values, block.length), first);
     }
     return result;
   }

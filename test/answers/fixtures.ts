@@ -12,9 +12,17 @@ export const triplesOf = (facts) =>
   Array.from({ length: facts.length / 3 }, (_, at) => Array.from(facts.subarray(3 * at, 3 * at + 3)));
 
 /** Random weights, and random facts in which low ids are hubs. The last entity is in none. */
-export function randomModel({ model = "se", dim = 6, entityCount = 40, factCount = 90, seed = 0, options = {} } = {}) {
+export function randomModel({
+  model = "se",
+  dim = 6,
+  entityCount = 40,
+  relationCount = 3,
+  factCount = 90,
+  seed = 0,
+  options = {},
+} = {}) {
   const random = new Random(seed, dim);
-  const shape = { model, dim, entityCount, relationCount: 3 };
+  const shape = { model, dim, entityCount, relationCount };
   const weights = emptyWeights(shape);
   for (const values of Object.values(weights)) values.forEach((_, at) => (values[at] = random.fraction() - 0.5));
   const entity = () => Math.floor(random.fraction() ** 2 * (entityCount - 1));
@@ -22,7 +30,7 @@ export function randomModel({ model = "se", dim = 6, entityCount = 40, factCount
     new Uint32Array(3 * factCount).map((_, at) => (at % 3 === 1 ? random.below(3) : entity())),
   );
   const settings = chooseSettings({ ...shape, factCount }, { model, dim }, 1);
-  const labels = { entities: names("e", entityCount), relations: names("r", 3) };
+  const labels = { entities: names("e", entityCount), relations: names("r", relationCount) };
   return new Model(platform, { ...labels, settings, weights, facts, heldOut: new Uint32Array(0) }, options);
 }
 
