@@ -13,6 +13,8 @@ import type { Checks } from "./validation.js";
  */
 const PATIENCE = 4;
 const DECLINE = 0.01;
+/** At most this share of a time budget is kept back at first, for checks and the last pass. */
+const FIRST_RESERVE = 0.25;
 
 /** What is fixed before a run starts. It is plain data. */
 export interface Course {
@@ -183,7 +185,10 @@ export class Run {
   #planEnd(): number {
     const { ends, cursor } = this.#state;
     const from = Math.max(cursor.updates, ends.at(-1) ?? 0);
-    const seconds = this.course.time ? this.#secondsLeft() - this.#reservedSeconds() : 0;
+    const { time } = this.course;
+    // The first estimates include the start of workers. Trusted, they could leave every stage empty and end the run.
+    const mostReserved = (time?.stages ?? 0) * (FIRST_RESERVE + ends.length / STAGES);
+    const seconds = time ? this.#secondsLeft() - Math.min(this.#reservedSeconds(), mostReserved) : 0;
     const left = seconds * this.learner.updatesASecond - (from - cursor.updates);
     const updates = Math.round(left / (STAGES - ends.length));
     // A repeat knows the last end from the start, and would fit part of a batch into the round before.
