@@ -23,6 +23,7 @@ export class Team {
   readonly #signal?: AbortSignal;
   readonly #own: Thread;
   readonly #workers: WorkerHandle[] = [];
+  readonly #seated = new WeakSet<WorkerHandle>();
   #replies: ((result: unknown) => void)[] = [];
   #reject?: (reason: unknown) => void;
   #failure?: { reason: unknown };
@@ -41,10 +42,15 @@ export class Team {
     signal?.addEventListener("abort", this.#onAbort);
   }
 
-  /** `threads` comes from `countThreads`. Workers start with the first task. */
+  /** `threads` comes from `countThreads`. Workers start with `wake`, or the first task. */
   static async start(platform: Platform, layout: Layout, threads: number, options: RunOptions = {}): Promise<Team> {
     const machine = await Machine.start(layout, options, threads > 1);
     return new Team(platform, machine, machine.shared ? threads : 1, options.signal);
+  }
+
+  /** Starts the workers now, so that they load while the caller fills the memory. */
+  wake(): void {
+    for (let index = 0; this.threads > 1 && index < this.threads; index++) this.#worker(index);
   }
 
   /** Runs a task on every thread, and returns each one's result. One task runs at a time. */
@@ -74,6 +80,13 @@ export class Team {
   }
 
   #post(index: number, request: Request): void {
+    const worker = this.#worker(index);
+    const seat = { module: this.machine.module, memory: this.machine.memory, index, count: this.threads };
+    worker.post(this.#seated.has(worker) ? request : { ...request, seat });
+    this.#seated.add(worker);
+  }
+
+  #worker(index: number): WorkerHandle {
     if (!this.#workers[index]) {
       const worker = (this.#workers[index] = this.#platform.spawn!());
       const fail = (cause: unknown) => {
@@ -86,9 +99,8 @@ export class Team {
         if ("error" in reply) fail(reply.error);
         else this.#replies[index](reply.result);
       }, fail);
-      request.seat = { module: this.machine.module, memory: this.machine.memory, index, count: this.threads };
     }
-    this.#workers[index].post(request);
+    return this.#workers[index];
   }
 
   /** The other workers may be waiting at a barrier for one that will never come, so all of them end. */

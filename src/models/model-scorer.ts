@@ -54,6 +54,7 @@ export class ModelScorer implements Scorer {
     const scan = new Scan(layout, candidates, threads, queries, known, top);
     const team = await Team.start(this.platform, layout, threads, run);
     try {
+      team.wake();
       return await read(scan, team);
     } finally {
       team.stop();

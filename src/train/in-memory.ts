@@ -33,6 +33,7 @@ export async function trainInMemory(platform: Platform, order: Order, options: T
   const scorerPlan = planTripleScorer(layout, resident);
   const team = await Team.start(platform, layout, threads, options);
   try {
+    team.wake();
     const trainer = new Trainer(plan, team);
     let best = snapshot?.best;
     let calibration: Calibration | undefined;

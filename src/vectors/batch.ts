@@ -109,6 +109,7 @@ async function searchBatch<Query>(
   const { machine } = team;
   const results: Scored[][] = [];
   try {
+    team.wake();
     for (let first = 0; first < queries.length; first += pass) {
       const own = queries.slice(first, first + pass);
       const groups = place(machine, planned, own, table.metric);
