@@ -28,16 +28,18 @@ export class Stage {
   /** Puts the table's rows with these ids at `out`. */
   rows(machine: Machine, ids: ArrayLike<number>, out: number): void {
     const { rows, dim, metric } = this.#table;
-    const unpadded = machine.floats(this.#unpadded, BLOCK_ROWS * dim);
     for (let first = 0; first < ids.length; first += BLOCK_ROWS) {
+      const to = out + first * this.rowBytes;
+      const from = this.rowBytes === 4 * dim ? to : this.#unpadded;
       const last = Math.min(first + BLOCK_ROWS, ids.length);
+      const unpadded = machine.floats(from, (last - first) * dim);
       // Each run of consecutive ids is one copy.
       for (let start = first, end = first; start < last; start = end) {
         do end++;
         while (end < last && ids[end] === ids[end - 1] + 1);
         unpadded.set(rows.subarray(ids[start] * dim, (ids[start] + end - start) * dim), (start - first) * dim);
       }
-      this.#spread(machine, last - first, metric, out + first * this.rowBytes);
+      this.#spread(machine, from, last - first, metric, to);
     }
   }
 
@@ -45,12 +47,12 @@ export class Stage {
   vectors(machine: Machine, vectors: readonly Float32Array[], out: number, metric = this.#table.metric): void {
     vectors.forEach((vector, index) => {
       machine.floats(this.#unpadded, vector.length).set(vector);
-      this.#spread(machine, 1, metric, out + index * this.rowBytes);
+      this.#spread(machine, this.#unpadded, 1, metric, out + index * this.rowBytes);
     });
   }
 
-  #spread({ kernels }: Machine, count: number, metric: Metric, out: number): void {
-    kernels.padRows(this.#unpadded, count, 4 * this.#table.dim, this.rowBytes, out);
+  #spread({ kernels }: Machine, from: number, count: number, metric: Metric, out: number): void {
+    if (from !== out) kernels.padRows(from, count, 4 * this.#table.dim, this.rowBytes, out);
     if (!kernels.allFinite(out, count * this.rowBytes)) {
       throw new DivergenceError("A vector holds a number that is not finite, so nothing can be compared with it.");
     }

@@ -1,5 +1,6 @@
 import type { Floats } from "../core/floats.js";
 import type { Labels } from "../core/labels.js";
+import { indices } from "../graph/queries.js";
 
 export const METRICS = ["cosine", "l1"] as const;
 /** A score is the cosine, or minus the L1 distance: higher is closer in both. */
@@ -32,7 +33,7 @@ export function kindOf({ kinds }: Table, id: number): Kind {
 
 /** The ids of one kind, or of all, in row order. */
 export function idsOf(table: Table, kind?: Kind): Uint32Array {
-  const ids = new Uint32Array(table.labels.size).map((_, id) => id);
+  const ids = indices(table.labels.size);
   return kind ? ids.filter((id) => kindOf(table, id) === kind) : ids;
 }
 
