@@ -83,7 +83,9 @@ export function Chart({ draw, data }: { draw(charts: typeof Charts, width: numbe
     return () => observer.disconnect();
   }, []);
   useEffect(() => {
-    if (charts && width > 0) box.current!.replaceChildren(draw(charts, width));
+    // Each chart is drawn in a task of its own.
+    const timer = setTimeout(() => charts && width > 0 && box.current?.replaceChildren(draw(charts, width)));
+    return () => clearTimeout(timer);
   }, [charts, width, data]);
   return error ? <Problem error={error} /> : <div class="chart" ref={box} />;
 }

@@ -45,7 +45,7 @@ export async function trainOn(name: string, graph: kbvec.Graph, work: Work, exam
   };
   report({ name, graph, history, stage: "training", fraction: 0 });
   const trained = await kbvec.train(graph, { model, dim, time, kernels, signal, stop, onProgress });
-  return { ...subjectOf(name, trained, examples), graph, history };
+  return { ...(await subjectOf(name, trained, examples)), graph, history };
 }
 
 export function readFacts(name: string, source: kbvec.GraphSource, { choices, signal, report }: Work) {

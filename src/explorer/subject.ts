@@ -1,4 +1,5 @@
 import type { Graph, Model, Question, Vectors } from "../browser/index.js";
+import { pause } from "../browser/pause.js";
 import { countUses } from "../graph/graph.js";
 import { commonestFirst } from "../vectors/table.js";
 
@@ -30,12 +31,19 @@ export interface Subject {
   examples: Examples;
 }
 
-export function subjectOf(name: string, learnt: Model | Vectors, given: Examples = {}): Subject {
+/** Whatever takes a pass over the labels is done here, in a task each, and not in the first render. */
+export async function subjectOf(name: string, learnt: Model | Vectors, given: Examples = {}): Promise<Subject> {
   const [model, vectors] = "vectors" in learnt ? [learnt, learnt.vectors] : [undefined, learnt];
   const { labels, dim, rows, metric } = vectors;
+  await pause();
   const counts = model ? countUses(model.facts, labels.size, model.relations.size).entities : vectors.counts;
   const ranked = commonestFirst({ labels, dim, rows, metric, counts });
+  const label = labels.at(ranked[0]);
+  await pause();
+  // The first search indexes the labels.
+  labels.find(label);
+  await pause();
   const [head = 0, relation = 0] = model?.facts ?? [];
   const question = model && { head: labels.at(head), relation: model.relations.at(relation) };
-  return { name, model, vectors, ranked, examples: { question, label: labels.at(ranked[0]), ...given } };
+  return { name, model, vectors, ranked, examples: { question, label, ...given } };
 }

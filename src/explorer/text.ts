@@ -22,8 +22,14 @@ export function percent(share: number): string {
   return share > 0.995 ? ">99%" : share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
+/** The library's advice names the command line's flags. */
+const SETTINGS = { "--dim": "Dimensions", "--encoding": "Encoding", "--skip-bad-lines": "Skip bad lines" };
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const isMemory = error instanceof RangeError && /alloc|memory|array length/i.test(error.message);
-  return isMemory ? "There is not enough memory for this. Try a smaller graph, or fewer dimensions." : error.message;
+  const { message } = error;
+  if (error instanceof RangeError && /alloc|memory|array length/i.test(message))
+    return "There is not enough memory for this. Try a smaller graph, or fewer dimensions.";
+  const [flag, title] = Object.entries(SETTINGS).find(([name]) => message.includes(name)) ?? [];
+  return flag ? `${message} In this page, ${flag} is “${title}”, under Settings.` : message;
 }

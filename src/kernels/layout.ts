@@ -9,7 +9,8 @@ const MOST_BYTES = 2 ** 32 - PAGE_BYTES;
 /** Regions start on cache lines of their own, so that threads never share one. */
 const ALIGNMENT = 64;
 
-export const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+const sizeOf = (bytes: number): string =>
+  bytes < 2 ** 30 ? `${Math.ceil(bytes / 2 ** 20)} MiB` : `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 
 /** Plans a job's memory before it exists, so that the memory never grows and views of it stay valid. */
 export class Layout {
@@ -34,7 +35,7 @@ export class Layout {
   }
 
   createMemory(shared: boolean): WebAssembly.Memory {
-    const needs = `${this.job} needs ${gibibytes(this.#end)} of memory`;
+    const needs = `${this.job} needs ${sizeOf(this.#end)} of memory`;
     if (this.#end > MOST_BYTES) throw new LimitError(`${needs}, and WebAssembly has 4 GiB. ${this.advice}`);
     const pages = Math.ceil(this.#end / PAGE_BYTES);
     try {

@@ -44,8 +44,23 @@ async function exercise({ facts, text, threads }, api = globalThis.kbvec) {
   const vectors = await api.accumulate([new File([text], "text.txt"), linked], { graph, dim: 64, threads });
   const extracted = [];
   for await (const fact of api.extract({ text: "The farmer built a barn." }, { threads })) extracted.push(fact);
+  const base = await api.train(graph, { epochs: 3, dim: 16, threads });
+  const reports = [];
+  const onReport = (report) => reports.push(report);
+  const grown = await api.updateModel(base, [["new", "r0", "e1"]], {
+    retract: new Blob([facts.split("\n", 9).join("\n")]),
+    threads,
+    onReport,
+  });
+  const more = new Blob([text.replaceAll("w1", "x1")]);
+  const shards = [];
+  for (const part of [new Blob([text]), more]) shards.push(await api.accumulate(part, { dim: 32, threads }));
   return {
     ...results,
+    grown: [await bytesOf(grown), grown.entities.size, reports],
+    inferred: [...(await api.inferVector(base, [{ relation: "r0", tail: "e1" }]))],
+    grownVectors: await bytesOf(await api.updateVectors(shards[0], more, { threads })),
+    merged: await bytesOf(await api.mergeVectors(shards, { threads })),
     vectors: await bytesOf(vectors),
     refined: await bytesOf((await api.refine(vectors, { graph, steps: 20, threads })).vectors),
     similar: await vectors.neighbors("w3"),

@@ -30,8 +30,8 @@ afterAll(async () => {
 });
 
 /** The test fails if the page throws, or opens a dialog. */
-async function open(address = url, options = {}) {
-  const page = await browser.newPage(options);
+async function open(address = url, options = {}, chromium = browser) {
+  const page = await chromium.newPage(options);
   const surprises = [];
   page.on("pageerror", (error) => surprises.push(error)).on("dialog", (dialog) => surprises.push(dialog.message()));
   page.setDefaultTimeout(120_000);
@@ -121,6 +121,11 @@ test("a sample trains live, stops and is kept, and fits a phone", async () => {
   await tab(page, "Quality");
   await page.getByRole("cell", { name: "borders" }).waitFor();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+  await page.locator("canvas").press("+");
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const [map, canvas] = await Promise.all([".map", "canvas"].map((part) => page.locator(part).boundingBox()));
+  expect(canvas.height).toBeLessThan(map.height);
 });
 
 test("text is learnt, and its entities are linked", async () => {
@@ -146,6 +151,28 @@ test("wrong files and a lack of memory give a message, and the page goes on", as
   await set(page, { Dimensions: "8" });
   await choose(page, file("ring.tsv", FACTS));
   await page.getByText("41 entities · 2 relations").waitFor();
+});
+
+test("memory that the browser refuses gives a message, and the page goes on", async () => {
+  const small = await launchChromium("--js-flags=--wasm-max-mem-pages=1024");
+  onTestFinished(() => small.close());
+  const page = await open(url, {}, small);
+  await set(page, { Dimensions: "1024" });
+  await choose(page, file("ring.tsv", FACTS));
+  await alerted(page, /MiB of memory, which this machine refused.* “Dimensions”, under Settings/);
+
+  // No flag limits ordinary arrays, so the page's own fail here as they do when memory runs out.
+  await page.evaluate(() => {
+    const Real = Float32Array;
+    const construct = (_, given) => new Real(...(globalThis.isFull ? [2 ** 50] : given));
+    Object.assign(globalThis, { isFull: true, Float32Array: new Proxy(Real, { construct }) });
+  });
+  await set(page, { Dimensions: "8" });
+  await choose(page, file("ring.tsv", FACTS));
+  await alerted(page, "not enough memory");
+  await page.evaluate(() => (globalThis.isFull = false));
+  await choose(page, file("ring.tsv", FACTS));
+  await eventually(() => listed(page, "Answers")).toHaveLength(10);
 });
 
 test("the example's kernels are checked, timed and used, and wrong ones are refused", async () => {

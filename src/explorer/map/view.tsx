@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { pause } from "../../browser/pause.js";
 import { grouped } from "../../core/numbers.js";
-import { rowOf } from "../../vectors/table.js";
+import { rowOf, type Table } from "../../vectors/table.js";
 import { Problem } from "../controls.js";
 import type { Spotlight } from "../panels/panel.js";
 import type { Subject } from "../subject.js";
@@ -11,6 +12,17 @@ import type { MapRequest, MapUpdate } from "./worker.js";
 /** Finding neighbours compares every pair, so the map takes the commonest labels that this many operations allow. */
 const MOST_OPERATIONS = 1e12;
 const MOST_POINTS = 100_000;
+/** Rows are copied for the worker this many in a task. */
+const COPIED_ROWS = 8192;
+
+async function copyRows(table: Table, ids: Uint32Array) {
+  const rows = new Float32Array(ids.length * table.dim);
+  for (let point = 0; point < ids.length; point++) {
+    if (point % COPIED_ROWS === 0) await pause();
+    rows.set(rowOf(table, ids[point]), point * table.dim);
+  }
+  return rows;
+}
 
 interface Props {
   subject: Subject;
@@ -24,7 +36,7 @@ export function MapView({ subject: { vectors, ranked }, spotlight, onPick }: Pro
   const canvas = useRef<HTMLCanvasElement>(null);
   const map = useRef<MapController>(undefined);
   const [fraction, setFraction] = useState(0);
-  const [failure, setFailure] = useState<string>();
+  const [failure, setFailure] = useState<unknown>();
 
   useEffect(() => {
     const texts: string[] = [];
@@ -32,10 +44,11 @@ export function MapView({ subject: { vectors, ranked }, spotlight, onPick }: Pro
     const scene = { places: new Float32Array(0), asked: [], answers: [], textOf };
     const controller = new MapController(canvas.current!, scene, (point) => onPick(labels.at(ids[point])));
     map.current = controller;
-    const rows = new Float32Array(ids.length * dim);
-    ids.forEach((id, point) => rows.set(rowOf(vectors, id), point * dim));
     const worker = new Worker("map-worker.js", { type: "module" });
-    worker.postMessage({ ...vectors.options, rows, dim, metric } satisfies MapRequest, [rows.buffer]);
+    copyRows(vectors, ids).then(
+      (rows) => worker.postMessage({ ...vectors.options, rows, dim, metric } satisfies MapRequest, [rows.buffer]),
+      setFailure,
+    );
     worker.onerror = (event) => setFailure(event.message ?? "The map's worker could not start.");
     worker.onmessage = ({ data: { fraction, failure, ...change } }: MessageEvent<MapUpdate>) => {
       if (change.places || change.groups) controller.update(change);

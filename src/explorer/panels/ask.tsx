@@ -9,7 +9,7 @@ const ROLES = { head: "Head", relation: "Relation", tail: "Tail" } as const;
 type Role = keyof typeof ROLES;
 const roles = Object.keys(ROLES) as Role[];
 
-const HINT = "Chances of being a true fact and not a random one. Open an answer to see its support.";
+const HINT = "Best first, each with its chance of being a true fact and not a random one. Open one to see its support.";
 
 /** Whether a fact is among the graph's test facts, which the model has never seen. */
 function isTestFact(graph: Graph | undefined, { head, relation, tail }: Question): boolean {
