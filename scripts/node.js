@@ -1,0 +1,54 @@
+// Builds the library, the command line and the worker for Node.
+import { build } from "esbuild";
+
+const BUNDLE = {
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+};
+
+/** Packages with no CommonJS build. Node before 20.19 cannot `require` them. */
+const ONLY_MODULES = ["hyparquet", "hyparquet-compressors", "hyparquet-writer", "tinybench"];
+
+async function loaderOf(name) {
+  if (!ONLY_MODULES.includes(name)) return `module.exports = require("${name}");`;
+  return `export const { ${Object.keys(await import(name))} } = await import("${name}");`;
+}
+
+/** In a single file, every package's import would move to the top. This loads each when code that needs it starts. */
+const lazyPackages = {
+  name: "lazy packages",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
+      contents: await loaderOf(path),
+      resolveDir: ".",
+    }));
+  },
+};
+
+export async function buildNode() {
+  // Each dynamic import becomes a chunk of its own, so that users' bundlers can leave it out.
+  await build({
+    ...BUNDLE,
+    entryPoints: { index: "src/node/index.ts", runner: "src/cluster/runner.ts" },
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+  });
+  // These start anew for every command and thread, and Node takes longer to find fifty chunks than to read one file.
+  await build({
+    ...BUNDLE,
+    entryPoints: { cli: "src/cli/main.ts", worker: "src/node/worker.ts" },
+    banner: {
+      js: 'import { createRequire as requireAt } from "node:module";\nconst require = requireAt(import.meta.url);',
+    },
+    plugins: [lazyPackages],
+  });
+  // Temporal bundles the workflow again, and runs it where no other module can be.
+  await build({ ...BUNDLE, entryPoints: ["src/cluster/workflow.ts"], platform: "browser", target: "esnext" });
+}

@@ -1,0 +1,16 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+
+const scripts = ["dist/cli.js", "dist/worker.js"].map((path) => readFileSync(path, "utf8"));
+
+test("the command line and the worker load no package until it is needed", () => {
+  for (const script of scripts) expect(script.match(/^import .*/gm)).toEqual([expect.stringContaining("node:module")]);
+});
+
+test("each package that they require has a CommonJS build", () => {
+  const names = new Set(scripts.join().match(/(?<=require\(")[\w@/-]+(?="\))/g));
+  expect(names).toContain("commander");
+  const flags = process.features.require_module ? ["--no-experimental-require-module"] : [];
+  execFileSync(process.execPath, [...flags, "-e", `${JSON.stringify([...names])}.forEach((name) => require(name))`]);
+});
