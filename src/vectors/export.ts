@@ -46,7 +46,9 @@ export interface ExportReport {
   files: string[];
   vectors: number;
   dim: number;
-  /** The labels that the format could not hold as they are: the first million of them. */
+  /** How many labels the format could not hold as they are. */
+  respeltCount: number;
+  /** The first million of those. */
   respelt: { label: string; as: string }[];
 }
 
@@ -112,7 +114,7 @@ export async function exportVectors(
   if (!format) {
     if (!("vectors" in from)) throw new OptionError("Only a graph model can be exported lean: vectors hold no facts.");
     await from.save(target, { lean: true });
-    return { ...report, respelt: [] };
+    return { ...report, respeltCount: 0, respelt: [] };
   }
 
   const exact = labelledRows(table, options);
@@ -123,5 +125,5 @@ export async function exportVectors(
   await files.writeAll([outputTo(target, chunks), ...labels]);
   const changed = spelt?.changed.subarray(0, MOST_RESPELT) ?? [];
   const respelt = Array.from(changed, (index) => ({ label: exact.label(index), as: rows.label(index) }));
-  return { ...report, respelt };
+  return { ...report, respeltCount: spelt?.changed.length ?? 0, respelt };
 }

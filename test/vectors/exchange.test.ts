@@ -108,12 +108,13 @@ describe("exports", () => {
   test("list the commonest first, and keep each label in one harmless cell", async () => {
     const path = temporaryFolder();
     const vectors = vectorsOf(table, { counts: Uint32Array.of(1, 9, 8, 7, 6) });
-    const { files, respelt } = await exportVectors(vectors, path("v.tsv"), { format: "projector" });
+    const { files, respelt, respeltCount } = await exportVectors(vectors, path("v.tsv"), { format: "projector" });
     expect(files.map((file) => readFileSync(file, "utf8"))).toEqual([
       "3.0\t4.0\n5.0\t6.0\n7.0\t0.1\n9.0\t0\n1.0\t2.0\n",
       "label\tkind\tcount\n'=1+1\tword\t9\na b~2\tword\t8\na b\tword\t7\n-1\tword\t6\nrare\tword\t1\n",
     ]);
     expect(respelt.map(({ label }) => label)).toEqual(["=1+1", "a\tb"]);
+    expect(respeltCount).toBe(2);
   });
 
   test.each(["v.npy", "v.labels.json"])("write neither of a pair when %s cannot be written", async (blocked) => {

@@ -12,10 +12,10 @@ interface Flags extends VectorFlags {
   labels?: string;
 }
 
-function describe({ files, vectors, dim, respelt }: ExportReport): void {
-  if (respelt.length > 0) {
+function describe({ files, vectors, dim, respeltCount, respelt }: ExportReport): void {
+  if (respeltCount > 0) {
     const [{ label, as }] = respelt;
-    notice(printable(`Labels respelt to suit the format: ${grouped(respelt.length)}, such as "${label}" as "${as}".`));
+    notice(printable(`Labels respelt to suit the format: ${grouped(respeltCount)}, such as "${label}" as "${as}".`));
   }
   notice(`Wrote ${grouped(vectors)} vectors of ${dim} numbers to ${files.join(" and ")}.`);
 }
