@@ -31,8 +31,9 @@ const smallness = ({ entityCount }: GraphShape): number => Math.max(0, 1 - entit
 /** From 0 for a graph with two facts an entity, where each fact is needed whole, up to 1 for twelve. */
 const density = ({ entityCount, factCount }: GraphShape): number => clamp((factCount / entityCount - 2) / 10, 0, 1);
 
-/** From 0 for a run that is too short to overfit, up to 1 for twenty epochs. */
-const length = (epochs: number): number => clamp((epochs - 5) / 15, 0, 1);
+/** None for a sparse graph, or a run that is too short to overfit, up to `most` for a dense one and twenty epochs. */
+const dropoutFor = (most: number, shape: GraphShape, epochs: number): number =>
+  most * density(shape) * clamp((epochs - 5) / 15, 0, 1);
 
 /** L1 distances between unit vectors grow with the root of the dimension, and only a matrix can shrink them again. */
 const sharpnessFor = (range: number, dim: number): number => range / Math.sqrt(dim);
@@ -48,7 +49,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
       relationRate: clamp(50 / Math.sqrt(shape.factCount), 0.28 - 0.14 * density(shape), 0.6),
       damping: 3,
       sharpness: sharpnessFor(10, dim),
-      dropout: 0.17 * density(shape) * length(epochs),
+      dropout: dropoutFor(0.17, shape, epochs),
       penalty: 0,
     }),
   },
@@ -62,7 +63,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
       relationRate: 0.4,
       damping: 3,
       sharpness: sharpnessFor(14, dim),
-      dropout: 0.1 * density(shape) * length(epochs),
+      dropout: dropoutFor(0.1, shape, epochs),
       penalty: 0,
     }),
   },
@@ -76,7 +77,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
       relationRate: 0.6 * Math.sqrt(dim),
       damping: 3,
       sharpness: sharpnessFor(16, dim),
-      dropout: 0.1 * density(shape) * length(epochs),
+      dropout: dropoutFor(0.1, shape, epochs),
       penalty: 0,
     }),
   },
