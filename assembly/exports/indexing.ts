@@ -1,5 +1,5 @@
 // Kernels of random vector accumulation.
-export { accumulateStrip, packStrips, weighBand } from "../indexing/accumulate";
+export { accumulateStrip, packStrips } from "../indexing/accumulate";
 export { orthogonalizeRows } from "../indexing/eigen";
 export { indexVector } from "../indexing/index-vectors";
 export { countWindows, sortPositions } from "../indexing/windows";

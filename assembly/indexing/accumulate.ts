@@ -38,43 +38,6 @@ export function packStrips(rows: usize, count: usize, rowBytes: usize, lines: us
   }
 }
 
-/**
- * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
- * becomes c, or √c, times the scales of its row and its column.
- */
-export function weighBand(
-  piece: usize,
-  bytes: usize,
-  firstColumn: u32,
-  columns: u32,
-  roots: bool,
-  rowScales: usize,
-  columnScales: usize,
-  out: usize,
-): usize {
-  let header = out;
-  for (let at = piece; at < piece + bytes;) {
-    const row = load<u32>(at);
-    const end = at + 8 + 8 * load<u32>(at, 4);
-    let kept = header + 8;
-    for (at += 8; at < end; at += 8) {
-      store<u64>(kept, load<u64>(at));
-      kept += usize(load<u32>(at) - firstColumn < columns) << 3;
-    }
-    if (kept === header + 8) continue;
-    const rowScale = load<f32>(rowScales + 4 * row);
-    for (let entry = header + 8; entry < kept; entry += 8) {
-      const count = load<f32>(entry, 4);
-      const scale = rowScale * load<f32>(columnScales + 4 * load<u32>(entry));
-      store<f32>(entry, (roots ? sqrt<f32>(count) : count) * scale, 4);
-    }
-    store<u32>(header, row);
-    store<u32>(header, (kept - header) / 8 - 1, 4);
-    header = kept;
-  }
-  return header - out;
-}
-
 function addLow(sum: Lane, weight: Lane, words: Words): Lane {
   return add(sum, mul(weight, fromBits(shiftLeft(words, 16))));
 }

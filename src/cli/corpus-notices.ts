@@ -8,7 +8,6 @@ export function printCorpusNotices(report: Partial<AccumulateReport>): void {
   const notices: [number | undefined, string][] = [
     [skippedFiles.length, `Files passed over, as not named like a corpus: # (${skippedFiles.slice(0, 3).join(", ")}).`],
     [report.brokenArticles, "Articles with broken markup, read in part or left out: #."],
-    [report.cutLabels, "Rarer labels cut to fit --memory: #."],
     [report.cutAnchors, "Rarer links and names left out of the anchor dictionary, to fit --memory: #."],
     [report.prunings, "Times that the rarest labels were forgotten while reading, to fit --memory: #."],
     [report.emptyLabels, "Labels with no context, and so no vector: #."],

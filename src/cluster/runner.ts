@@ -2,13 +2,15 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
+import { accumulationJob } from "../indexing/disk-job.js";
 import { type JobKind, stepsOf } from "../jobs/steps.js";
 import { platform } from "../node/platform.js";
 import { trainingJob } from "../train/partitions/job.js";
 import type { Reply } from "./step-thread.js";
 import type { Call } from "./workflow.js";
 
-const KINDS: Record<string, (platform: Platform, options: RunOptions) => JobKind<unknown>> = { train: trainingJob };
+const KINDS: Record<string, (platform: Platform, options: RunOptions) => JobKind<unknown>> = { accumulate: accumulationJob,
+  train: trainingJob };
 
 /** The latest job keeps its memory and threads for its next step. */
 let latest: { job: string; kind: JobKind<unknown> } | undefined;

@@ -8,18 +8,22 @@ import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { countThreads } from "../kernels/team.js";
 import { dictionaryTensors } from "../linking/dictionary.js";
+import { MOST_PARTITIONS } from "../models/settings.js";
 import { Attachments } from "../vectors/attachments.js";
 import { Vectors } from "../vectors/vectors.js";
-import { Accumulator } from "./accumulator.js";
 import { makeDictionary } from "./anchors.js";
+import { fittingPartitions } from "./budget.js";
 import { loadPairs, type PairSource } from "./class-pairs.js";
 import { type Corpus, type Pairs, readCorpus, type Tally } from "./corpus.js";
-import { finishVectors, tableOf } from "./finish.js";
+import { tableOf } from "./finish.js";
+import { accumulateInMemory } from "./in-memory.js";
 import { Job, type JobOptions } from "./job.js";
 import { SUBCLASS, TYPE } from "./knowledge.js";
 import { digestTensors, Ledger } from "./ledger.js";
 import { membershipTensors } from "./memberships.js";
 import { adoptGraphNames } from "./naming.js";
+import { Partitioning } from "./partitioning.js";
+import { checkPlacing, type Placing } from "./placing.js";
 import { setRareAside } from "./reserve.js";
 import { resolveSettings, type SettingsOptions, type SourceName } from "./settings.js";
 import { type Counts, countSources } from "./sources.js";
@@ -27,7 +31,7 @@ import type { Scratch } from "./spool.js";
 import type { Vocabulary } from "./vocabulary.js";
 import { weighSources } from "./weighing.js";
 
-export interface AccumulateOptions extends SettingsOptions, JobOptions, CorpusOptions {
+export interface AccumulateOptions extends SettingsOptions, JobOptions, CorpusOptions, Placing {
   graph?: Graph;
   /** Entity and class. */
   types?: PairSource;
@@ -44,8 +48,6 @@ export interface InputSummary extends Tally {
   /** Pairs of an entity and a class, with the ancestors. */
   types: number;
   classTree: boolean;
-  /** Labels that were common enough, and did not fit the memory budget. */
-  cutLabels: number;
   /** Labels that got no vector because they had no context. */
   emptyLabels: number;
 }
@@ -63,6 +65,7 @@ export interface AccumulateReport extends InputSummary {
   /** Files in a folder that were passed over, since their names are not those of a corpus. */
   skippedFiles: string[];
   spilledBytes: number;
+  partitions: number;
 }
 
 function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
@@ -74,9 +77,7 @@ function nothingToLearn({ settings }: Job, { tally }: Corpus): InputError {
 
 export async function sumIndexVectors(job: Job, vocabulary: Vocabulary, counts: Counts) {
   if (Object.keys(counts).length === 0) return tableOf(vocabulary, job.settings.dim, () => new Float32Array(0));
-  const accumulator = await Accumulator.start(job, vocabulary, await weighSources(job, vocabulary, counts));
-  await accumulator.run().finally(() => accumulator.stop());
-  return finishVectors(accumulator, vocabulary, job.settings);
+  return accumulateInMemory(job, vocabulary, await weighSources(job, vocabulary, counts));
 }
 
 /** How a run differs when it is to be added to earlier vectors. */
@@ -100,6 +101,9 @@ export async function accumulate(
   const job = new Job(platform, settings, options, scratch);
   const { graph, encoding, signal, threads, kernels } = options;
   countThreads(platform, options);
+  // An addition is only a step on the way to an update's result.
+  const placing: Placing = growth ? { partitions: 1 } : options;
+  checkPlacing(placing);
   const { log } = (await Machine.start(new Layout("Accumulating", ""), options)).kernels;
 
   const badLines = new BadLines(options.skipBadLines);
@@ -121,25 +125,38 @@ export async function accumulate(
     ? await setRareAside(job, counted.vocabulary, counted.counts)
     : counted;
 
-  const attachments = new Attachments().add(tensors).add(digestTensors(Float64Array.from(ledger.fresh)));
+  const attachments = new Attachments().add(tensors).add(digestTensors(ledger.fresh));
   if (dictionary) attachments.add(dictionaryTensors(dictionary));
   attachments.add(membershipTensors(job, vocabulary, counts));
-  const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
-  // Text of rare words alone still adds to the counts of `plain` vectors.
-  if (table.labels.size === 0 && !(growth && withRare)) throw nothingToLearn(job, corpus);
-  if (graph) adoptGraphNames(table.labels, graph);
-
-  const input: InputSummary = {
+  if (graph) adoptGraphNames(vocabulary.labels, graph);
+  const input = {
     ...corpus.tally,
     redirects: corpus.redirects.count,
     facts: knowledge.facts.ids.length / 4,
     types: knowledge.types.ids.length / 2,
     classTree: knowledge.hasClassTree,
-    cutLabels: vocabulary.cut,
-    emptyLabels: empty,
   };
+  const metadata = { settings, sources: used, input };
+
+  const { size } = vocabulary.labels;
+  const hasPairs = Object.keys(counts).length > 0;
+  // Text of rare words alone still adds to the counts of `plain` vectors.
+  if (!hasPairs && !growth) throw nothingToLearn(job, corpus);
+  const fitting = platform.disk ? Math.min(MOST_PARTITIONS, fittingPartitions(settings, size)) : 1;
+  const partitioning = new Partitioning(size, job.budget.bandLabels, placing.partitions ?? fitting);
+  let vectors: Vectors;
+  if (partitioning.count > 1 || placing.cluster) {
+    const weighed = { vocabulary, sources: await weighSources(job, vocabulary, counts), attachments, metadata };
+    vectors = await (await import("./on-disk.js")).accumulateOnDisk(job, partitioning, weighed, placing);
+  } else {
+    const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
+    if (table.labels.size === 0 && !(growth && withRare)) throw nothingToLearn(job, corpus);
+    const content = { ...table, attachments, metadata: { ...metadata, input: { ...input, emptyLabels: empty } } };
+    vectors = new Vectors(platform, content, { threads, kernels });
+    if (placing.output !== undefined) await vectors.save(placing.output);
+  }
   options.onReport?.({
-    ...input,
+    ...(vectors.metadata.input as InputSummary),
     sources: used,
     cutAnchors,
     brokenArticles: reader.brokenArticles,
@@ -147,10 +164,7 @@ export async function accumulate(
     skippedExamples: badLines.examples,
     skippedFiles: reader.skippedFiles,
     spilledBytes: job.spool.spilledBytes,
+    partitions: partitioning.count,
   });
-  return new Vectors(
-    platform,
-    { ...table, attachments, metadata: { settings, sources: used, input } },
-    { threads, kernels },
-  );
+  return vectors;
 }

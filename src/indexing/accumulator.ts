@@ -1,156 +1,220 @@
 // The fourth stage: each label's memory becomes the weighted sum of its contexts' index vectors.
-import { mix } from "../core/random.js";
-import { LINE_BYTES, STRIP } from "../kernels/abi/indexing.js";
+import type { Floats } from "../core/floats.js";
+import { sum } from "../core/numbers.js";
+import { LINE_BYTES } from "../kernels/abi/indexing.js";
 import { Layout } from "../kernels/layout.js";
 import { countThreads, Team } from "../kernels/team.js";
-import type { Task } from "../kernels/thread.js";
 import { widthOf } from "./budget.js";
 import type { Job } from "./job.js";
-import type { Settings } from "./settings.js";
-import { mostPieceEntries } from "./sparse.js";
+import type { Partitioning } from "./partitioning.js";
 import type { Block } from "./spool.js";
 import {
   accumulateTask,
+  type Band,
   BLOCK_ROWS,
-  type Blocks,
+  clearTask,
   drawIndexTask,
   gramTask,
   type Tables,
   transformTask,
 } from "./tasks.js";
-import type { Vocabulary } from "./vocabulary.js";
-import type { WeighedSource } from "./weighing.js";
-import { planWhitening } from "./whitening.js";
+import type { Tile } from "./tiles.js";
 
 /** The entries of a sparse index vector. 1/√16 is exact in 16 bits. */
 const NONZEROS = 16;
-/** More favours analogies, and less the finding of synonyms. */
-const AXIS_POWER = 0.35;
-/** The Gram matrix is summed in this many parts, however many threads there are. */
+/** A band's Gram matrix is summed in this many parts, however many threads there are. */
 const GRAM_PARTS = 16;
 const PIECES_A_BATCH = 8;
-const BLOCKS_A_TASK = 16 * GRAM_PARTS;
 const LABELS_A_THREAD = 1000;
 
-/** 64 bits from the label and the seed alone, so that runs over other text give it the same index vector. */
-export function indexKey(label: string, seed: number): [number, number] {
-  let low = mix(seed + 1);
-  let high = mix(~seed);
-  for (let at = 0; at < label.length; at++) {
-    low = mix(low + label.charCodeAt(at));
-    high = mix(high ^ low) + 1;
-  }
-  return [low, high];
-}
-
-function planMemory(job: Job, labels: number, sources: readonly WeighedSource[], threads: number) {
-  const width = widthOf(job.settings);
-  const rows = Math.ceil(labels / BLOCK_ROWS) * BLOCK_ROWS;
-  const area = job.settings.method === "reflective" ? width * width : 0;
-  const layout = new Layout("Accumulating", "Use a smaller --dim or --memory, or fewer threads.");
+function planMemory({ settings, budget }: Job, partitioning: Partitioning, threads: number) {
+  const { bandRows } = partitioning;
+  const width = widthOf(settings);
+  const isReflective = settings.method === "reflective";
+  const area = isReflective ? width * width : 0;
+  const bands = partitioning.bandsOf(0).length;
+  const advice = "Use a smaller --dim or a higher --min-count, or accumulate with more --partitions.";
+  const layout = new Layout("Accumulating", advice);
   const tables: Tables = {
-    labels,
     width,
-    strips: layout.bytes((rows * LINE_BYTES * width) / STRIP),
-    stripBytes: rows * LINE_BYTES,
-    memories: layout.words(rows * width),
+    stripBytes: bandRows * LINE_BYTES,
     scratch: Array.from({ length: threads }, () => layout.words(BLOCK_ROWS * width + area)),
   };
-  const batchBytes = Math.min(
-    8 * Math.max(PIECES_A_BATCH * job.budget.pieceEntries, mostPieceEntries(job, labels)),
-    Math.max(...sources.flatMap(({ bands }) => bands.map(bytesOf))),
-  );
+  // Two coordinates of an index vector share a word.
+  const indexWords = (bandRows * width) / 2;
+  const batchBytes = 8 * PIECES_A_BATCH * budget.pieceEntries;
   const regions = {
-    keys: layout.words(2 * labels),
+    memories: layout.words(partitioning.rowsOf(0) * width),
+    keys: layout.words(2 * bandRows),
+    index: layout.words(indexWords),
+    indexWords,
+    nextIndex: layout.words(isReflective ? bands * indexWords : 0),
     batch: layout.bytes(batchBytes),
     batchBytes,
     sums: Array.from({ length: GRAM_PARTS }, () => layout.words(area)),
+    grams: layout.words(bands * area),
     matrix: layout.words(area),
-    lengths: layout.words(2 * width),
   };
   return { layout, tables, regions };
 }
 
-const bytesOf = (pieces: readonly Block[]) => pieces.reduce((sum, { byteLength }) => sum + byteLength, 0);
-
-/** Holds the tables and the threads, so that it can run again with other weights. Call `stop` when done. */
+/**
+ * Holds the memories of one partition, and the index vectors of one band at a time. The arrays that it returns are
+ * views, which last until the same method is called again. Call `stop` when done.
+ */
 export class Accumulator {
+  #partition = 0;
+
   private constructor(
     private readonly job: Job,
-    private readonly sources: readonly WeighedSource[],
-    readonly team: Team,
-    readonly tables: Tables,
+    private readonly partitioning: Partitioning,
+    private readonly team: Team,
+    private readonly tables: Tables,
     private readonly regions: ReturnType<typeof planMemory>["regions"],
   ) {}
 
-  static async start(job: Job, { labels }: Vocabulary, sources: readonly WeighedSource[]): Promise<Accumulator> {
-    const threads = countThreads(job.platform, job.options, labels.size / LABELS_A_THREAD);
-    const { layout, tables, regions } = planMemory(job, labels.size, sources, threads);
+  static async start(job: Job, partitioning: Partitioning): Promise<Accumulator> {
+    const threads = countThreads(job.platform, job.options, partitioning.labels / LABELS_A_THREAD);
+    const { layout, tables, regions } = planMemory(job, partitioning, threads);
     const team = await Team.start(job.platform, layout, threads, job.options);
-    const keys = team.machine.words(regions.keys, 2 * labels.size);
-    for (let id = 0; id < labels.size; id++) keys.set(indexKey(labels.at(id), job.settings.seed), 2 * id);
-    return new Accumulator(job, sources, team, tables, regions);
+    return new Accumulator(job, partitioning, team, tables, regions);
   }
 
-  /**
-   * Fills the memories. `reflective` whitens them and accumulates again with them as the index vectors, which is a
-   * randomised SVD, and ends with each axis as long as its singular value to `AXIS_POWER`.
-   */
-  async run(weights: Settings["weights"] = this.job.settings.weights): Promise<void> {
-    const { method, dim, passes, index } = this.job.settings;
-    const { width } = this.tables;
-    const { exp, log } = this.team.machine.kernels;
-    await this.#overBlocks(drawIndexTask, {
-      keys: this.regions.keys,
-      dim: method === "reflective" ? width : dim,
+  get memories(): Float32Array {
+    const { partitioning, team, tables, regions } = this;
+    return team.machine.floats(regions.memories, partitioning.rowsOf(this.#partition) * tables.width);
+  }
+
+  /** Takes up a partition, with empty memories. */
+  async clear(partition: number): Promise<void> {
+    this.#partition = partition;
+    for (const band of this.#bands()) await this.team.run(clearTask, band);
+  }
+
+  /** Takes up a partition, with these memories. They may be its own still. */
+  load(partition: number, given: Floats): void {
+    this.#partition = partition;
+    const { memories } = this;
+    if (given instanceof Float32Array && given.buffer === memories.buffer) return;
+    const step = this.partitioning.bandRows * this.tables.width;
+    for (let at = 0; at < given.length; at += step) {
+      memories.set(given.subarray(at, Math.min(given.length, at + step)), at);
+    }
+  }
+
+  /** Makes the random index vectors of these keys the ones in use. */
+  async drawIndex(keys: Uint32Array): Promise<void> {
+    const { team, tables, regions } = this;
+    const { method, dim, index } = this.job.settings;
+    team.machine.words(regions.keys, keys.length).set(keys);
+    await team.run(drawIndexTask, {
+      ...tables,
+      keys: regions.keys,
+      labels: keys.length / 2,
+      strips: regions.index,
+      dim: method === "reflective" ? tables.width : dim,
       nonzeros: index === "sparse" ? NONZEROS : 0,
     });
-    for (let pass = 1; pass <= passes; pass++) {
-      await this.#accumulate(weights, `pass ${pass} of ${passes}`);
-      if (method !== "reflective") return;
-      const last = pass === passes;
-      const { sums, matrix } = this.regions;
-      await this.#overBlocks(gramTask, { sums });
-      const lengthOf = last ? (value: number) => exp(AXIS_POWER * log(value)) : () => 1;
-      planWhitening(this.team.machine, { width, ...this.regions }, last ? dim : width, lengthOf);
-      await this.#overBlocks(transformTask, { matrix, toIndex: !last });
+  }
+
+  /** Makes one band of what `transformToIndex` gave the index vectors in use. */
+  loadIndex(given: Floats, place: number): void {
+    const { index, indexWords } = this.regions;
+    this.team.machine.floats(index, indexWords).set(given.subarray(place * indexWords, (place + 1) * indexWords));
+  }
+
+  /** Adds tiles of one source, whose columns are the band in use. `onBatch` is told how many bytes are next. */
+  async add(
+    tiles: readonly Tile[],
+    weight: number,
+    readInto: (piece: Block, into: Uint8Array) => void,
+    onBatch: (bytes: number) => Promise<void>,
+  ): Promise<void> {
+    const { team, tables } = this;
+    const { batch, batchBytes, index } = this.regions;
+    for (let next = 0; next < tiles.length;) {
+      const pieces: [number, number, number][] = [];
+      for (let used = 0; next < tiles.length && used + tiles[next].piece.byteLength <= batchBytes; next++) {
+        const { piece, rowBand } = tiles[next];
+        readInto(piece, team.machine.bytes(batch + used, piece.byteLength));
+        pieces.push([batch + used, piece.byteLength, this.#memoriesOf(rowBand)]);
+        used += piece.byteLength;
+      }
+      await onBatch(sum(pieces.map(([, bytes]) => bytes)));
+      await team.run(accumulateTask, { ...tables, strips: index, pieces, weight });
     }
+  }
+
+  /** MᵀM of each band's memories, one after another. */
+  async grams(): Promise<Float32Array> {
+    const { machine } = this.team;
+    const { sums, grams } = this.regions;
+    const area = this.tables.width ** 2;
+    const bands = this.#bands();
+    const result = machine.floats(grams, bands.length * area).fill(0);
+    for (const [place, band] of bands.entries()) {
+      await this.team.run(gramTask, { ...band, sums });
+      for (const part of sums) machine.kernels.addScaled(part, 1, grams + 4 * area * place, 4 * area);
+    }
+    return result;
+  }
+
+  /** Multiplies the memories by a square matrix. */
+  async transform(given: Float32Array): Promise<void> {
+    const matrix = this.#place(given);
+    for (const band of this.#bands()) await this.team.run(transformTask, { ...band, matrix });
+  }
+
+  /** The memories times a square matrix, as index vectors in strips. The floats only carry their bits. */
+  async transformToIndex(given: Float32Array): Promise<Float32Array> {
+    const { nextIndex, indexWords } = this.regions;
+    const matrix = this.#place(given);
+    const bands = this.#bands();
+    for (const [place, band] of bands.entries()) {
+      await this.team.run(transformTask, { ...band, matrix, strips: nextIndex + 4 * indexWords * place });
+    }
+    return this.team.machine.floats(nextIndex, bands.length * indexWords);
+  }
+
+  /** Brings each memory to length 1, and returns each band's sum of them. `weightOf` takes a label's id. */
+  normalize(weightOf: (id: number) => number): Float32Array {
+    const { partitioning, tables } = this;
+    const { machine } = this.team;
+    const { width, scratch } = tables;
+    const bands = partitioning.bandsOf(this.#partition);
+    const sums = new Float32Array(bands.length * width);
+    for (const [place, band] of bands.entries()) {
+      const [first, end] = partitioning.rangeOf(band);
+      const memories = this.#memoriesOf(band);
+      const total = machine.floats(scratch[0], width).fill(0);
+      machine.kernels.normalizeRows(memories, end - first, 4 * width);
+      for (let id = first; id < end; id++) {
+        machine.kernels.addScaled(memories + 4 * width * (id - first), weightOf(id), scratch[0], 4 * width);
+      }
+      sums.set(total, place * width);
+    }
+    return sums;
   }
 
   stop(): void {
     this.team.stop();
   }
 
-  async #accumulate(weights: Settings["weights"], stage: string): Promise<void> {
-    const { job, team, tables } = this;
-    const { machine } = team;
-    const { batch, batchBytes } = this.regions;
-    const sources = this.sources.filter(({ name }) => weights[name] > 0);
-    const total = bytesOf(sources.flatMap(({ bands }) => bands.flat()));
-    let done = 0;
-    for (const { name, bands } of sources) {
-      for (const band of bands) {
-        for (let next = 0; next < band.length;) {
-          await job.step(stage, done / total);
-          const pieces: [number, number][] = [];
-          for (let used = 0; next < band.length && used + band[next].byteLength <= batchBytes; next++) {
-            const { byteLength } = band[next];
-            job.spool.readInto(band[next], machine.bytes(batch + used, byteLength));
-            pieces.push([batch + used, byteLength]);
-            used += byteLength;
-            done += byteLength;
-          }
-          await team.run(accumulateTask, { ...tables, pieces, weight: weights[name] });
-        }
-      }
-    }
-    await job.step(stage, 1);
+  #memoriesOf(band: number): number {
+    const { partitioning, tables, regions } = this;
+    return regions.memories + 4 * tables.width * partitioning.bandRows * partitioning.placeOf(band);
   }
 
-  async #overBlocks<Work>(task: Task<Tables & Blocks & Work, void>, work: NoInfer<Work>): Promise<void> {
-    const blocks = Math.ceil(this.tables.labels / BLOCK_ROWS);
-    for (let first = 0; first < blocks; first += BLOCKS_A_TASK) {
-      await this.team.run(task, { ...this.tables, ...work, first, end: Math.min(blocks, first + BLOCKS_A_TASK) });
-    }
+  #bands(): (Tables & Band)[] {
+    return this.partitioning.bandsOf(this.#partition).map((band) => {
+      const [first, end] = this.partitioning.rangeOf(band);
+      return { ...this.tables, memories: this.#memoriesOf(band), labels: end - first };
+    });
+  }
+
+  /** Puts the matrix where the tasks can read it, and returns where that is. */
+  #place(matrix: Float32Array): number {
+    this.team.machine.floats(this.regions.matrix, matrix.length).set(matrix);
+    return this.regions.matrix;
   }
 }

@@ -52,7 +52,7 @@ function resolveTargets({ vocabulary, redirects }: Corpus, targets: Lexicon, sen
 
 /** Numbers the links' senses. Each block of records has a sense, a document and the neighbours for each link. */
 async function readLinks(job: Job, log: AnchorLog, targets: Lexicon, senses: Senses) {
-  const keeps = commonSenses(log, job.budget.lexiconLabels);
+  const keeps = commonSenses(log, job.budget.senses);
   /** By target: one more than the sense in which the anchor is just its title, as half of all anchors are. */
   let named: Uint32Array = new Uint32Array(0);
   function senseOf(anchor: string, title: string): number {
@@ -91,7 +91,7 @@ export async function makeDictionary(
   corpus: Corpus,
 ): Promise<{ dictionary?: Dictionary; cutAnchors: number }> {
   const targets = new Lexicon();
-  const senses = new Senses(job.budget.lexiconLabels);
+  const senses = new Senses(job.budget.senses);
   const { blocks, named, cut } = await readLinks(job, corpus.anchors, targets, senses);
   const { entities, standsFor } = resolveTargets(corpus, targets, senses, named);
   const cutAnchors = cut + senses.refused;

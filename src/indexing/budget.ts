@@ -1,3 +1,4 @@
+import { memoryBytes } from "../core/budget.js";
 import { STRIP } from "../kernels/abi/indexing.js";
 import type { Settings } from "./settings.js";
 
@@ -7,20 +8,24 @@ export interface Budget {
   spoolBytes: number;
   /** Distinct labels held while reading. */
   lexiconLabels: number;
+  /** Pairs of an anchor and a target in the dictionary. */
+  senses: number;
   /** Tokens whose windows are counted at once. */
   segmentTokens: number;
   /** Pairs of one source that are sorted at once. */
   bufferedPairs: number;
   /** The size that pieces of a sparse matrix are cut to. */
   pieceEntries: number;
-  /** Labels that get a vector. */
-  vectorLabels: number;
+  /** A power of two. At its most, one strip of a band's index vectors fills 1 MiB, and so stays in the cache. */
+  bandLabels: number;
 }
 
 /** A randomised SVD finds its last directions poorly, so it looks for at least this many times those that it keeps. */
 const OVERSAMPLING = 7 / 6;
 /** What the tables may take of WebAssembly's 4 GiB. */
-const MOST_TABLE_BYTES = 3.25 * 2 ** 30;
+const MOST_TABLE_BYTES = 3 * 2 ** 30;
+/** A label's text, its counts and its part of the sums that are kept for each label while counting. */
+const LABEL_BYTES = 256;
 
 /** The floats in a memory while it is accumulated. */
 export function widthOf({ dim, method }: Settings): number {
@@ -28,16 +33,27 @@ export function widthOf({ dim, method }: Settings): number {
 }
 
 export function budgetOf(settings: Settings): Budget {
-  const bytes = settings.memory * 2 ** 20;
-  // A memory in float32 and an index vector in 16 bits; then the finished vector, the label and its sums.
-  const tableBytes = 6 * widthOf(settings) + 32;
-  const labelBytes = tableBytes + 4 * settings.dim + 256;
+  const bytes = memoryBytes(settings);
   return {
     spoolBytes: bytes / 16,
-    lexiconLabels: Math.min(bytes / 1024, 2 ** 25),
+    lexiconLabels: Math.min(bytes / 256, 2 ** 26),
+    senses: Math.min(bytes / 1024, 2 ** 25),
     segmentTokens: Math.min(bytes / 128, 2 ** 27),
     bufferedPairs: Math.min(bytes / 1024, 2 ** 24),
     pieceEntries: Math.min(bytes / 2 ** 14, 2 ** 18),
-    vectorLabels: Math.floor(Math.min((0.75 * bytes) / labelBytes, MOST_TABLE_BYTES / tableBytes)),
+    bandLabels: 2 ** (31 - Math.clz32(Math.min(bytes / 2 ** 14, 2 ** 14))),
   };
+}
+
+/** One, where the tables and the finished vectors fit three quarters of the budget. Else each takes a third of it. */
+export function fittingPartitions(settings: Settings, labels: number): number {
+  const bytes = memoryBytes(settings);
+  const { bandLabels } = budgetOf(settings);
+  const width = widthOf(settings);
+  // A memory is float32. `reflective` adds an index vector in 16 bits, and a Gram matrix for each band.
+  const rowBytes = settings.method === "reflective" ? 6 * width + (4 * width * width) / bandLabels : 4 * width;
+  const wholeBytes = labels * (rowBytes + 4 * settings.dim + LABEL_BYTES);
+  if (wholeBytes <= 0.75 * bytes && labels * rowBytes <= MOST_TABLE_BYTES) return 1;
+  const heldBands = Math.floor(Math.min(bytes / 3, MOST_TABLE_BYTES) / (bandLabels * rowBytes));
+  return Math.max(2, Math.ceil(labels / bandLabels / Math.max(1, heldBands)));
 }

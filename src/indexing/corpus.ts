@@ -56,12 +56,15 @@ class Recorder {
   readonly tally: Tally = { documents: 0, tokens: 0, links: 0, prunings: 0 };
   #text = "";
   #lineEnd = 0;
+  #pruneAbove: number;
 
   constructor(
     private readonly lexicon: Lexicon,
     private readonly tape: Tape,
     private readonly mostLabels: number,
-  ) {}
+  ) {
+    this.#pruneAbove = mostLabels;
+  }
 
   add({ title, text, links = [] }: Document): void {
     const { lexicon, tape, tally } = this;
@@ -79,8 +82,10 @@ class Recorder {
     tally.documents++;
     tally.links += links.length;
     tally.tokens += links.length;
-    if (lexicon.size > this.mostLabels) {
+    if (lexicon.size > this.#pruneAbove) {
       tape.renumber(lexicon.prune(this.mostLabels / 2));
+      // Articles are never forgotten, and may by themselves pass the budget.
+      this.#pruneAbove = Math.max(this.mostLabels, lexicon.size + this.mostLabels / 2);
       tally.prunings++;
     }
   }
@@ -135,7 +140,7 @@ export async function readCorpus(
   for (let id = 0; known && id < lexicon.size; id++) {
     if (known.find(lexicon.labels.list.at(id)) >= 0) lexicon.described[id] = 1;
   }
-  const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, budget.vectorLabels, withRare);
+  const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, withRare);
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);
   knowledge.renumber(ids);

@@ -16,7 +16,11 @@ export async function readDigests(attachments: Attachments): Promise<Float64Arra
 }
 
 export function digestTensors(digests: Float64Array) {
-  const data = digests.toSorted().filter((digest, at, sorted) => digest !== sorted[at - 1]);
+  // A typed array's `filter` gathers what it keeps in the JavaScript heap.
+  const sorted = digests.toSorted();
+  let length = 0;
+  for (const digest of sorted) if (digest !== sorted[length - 1]) sorted[length++] = digest;
+  const data = sorted.subarray(0, length);
   return { [LEDGER]: { shape: [data.length], data } };
 }
 
@@ -25,7 +29,8 @@ export function hasDigest(sorted: Float64Array, digest: number): boolean {
 }
 
 export class Ledger {
-  readonly fresh: number[] = [];
+  #fresh = new Float64Array(1024);
+  #freshCount = 0;
   /** Documents, facts and types that an earlier run had. */
   repeats = 0;
   /** Whether the pages were read to their end. */
@@ -38,6 +43,10 @@ export class Ledger {
 
   static async start(earlier: Float64Array = new Float64Array(0)): Promise<Ledger> {
     return new Ledger((await xxhash()).h64, earlier);
+  }
+
+  get fresh(): Float64Array {
+    return this.#fresh.subarray(0, this.#freshCount);
   }
 
   /** The material less what an earlier run had. What repeats within this run stays. */
@@ -54,8 +63,15 @@ export class Ledger {
   #admits(...parts: string[]): boolean {
     const digest = Number(this.hash(parts.join("\0")) >> 11n);
     const isFresh = !hasDigest(this.earlier, digest);
-    if (isFresh) this.fresh.push(digest);
-    else this.repeats++;
+    if (!isFresh) this.repeats++;
+    else {
+      if (this.#freshCount === this.#fresh.length) {
+        const grown = new Float64Array(2 * this.#freshCount);
+        grown.set(this.#fresh);
+        this.#fresh = grown;
+      }
+      this.#fresh[this.#freshCount++] = digest;
+    }
     return isFresh;
   }
 

@@ -79,7 +79,7 @@ export class Lexicon {
     return cache[slot + 2];
   }
 
-  /** Forgets the rarest labels until at most `most` are left. Returns each old id's new one. */
+  /** Forgets all but the `most` commonest labels and the described ones. Returns each old id's new one. */
   prune(most: number): Int32Array {
     const { labels, counts, kinds, described, size } = this;
     const tooRare = counts.slice(0, size).sort()[size - most - 1];
@@ -88,7 +88,7 @@ export class Lexicon {
     this.described = new Uint8Array(size);
     this.#cache.fill(0);
     return Int32Array.from({ length: size }, (_, old) => {
-      if (counts[old] <= tooRare) return NONE;
+      if (counts[old] <= tooRare && !described[old]) return NONE;
       const id = this.add(labels.list.at(old), kinds[old], counts[old]);
       this.described[id] = described[old];
       return id;

@@ -4,6 +4,7 @@ import { Labels } from "../core/labels.js";
 import { labelTensors, readLabels, type Tensor } from "../formats/tensor-file.js";
 import type { Attachments } from "../vectors/attachments.js";
 import type { Job } from "./job.js";
+import { IdRows } from "./knowledge.js";
 import type { Counts } from "./sources.js";
 import { PairCounter, RowReader } from "./sparse.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -18,16 +19,19 @@ export function membershipTensors(job: Job, vocabulary: Vocabulary, counts: Coun
   const placeOf = (id: number) => (places[id] < 0 ? (places[id] = used.push(id) - 1) : places[id]);
   const tensors: Record<string, Tensor> = {};
   for (const source of WEIGHED_BY_RARITY) {
-    const entries: number[] = [];
+    const entries = new IdRows();
     for (const rows = new RowReader(job, counts[source] ?? []); rows.next();) {
       const { row, words, floats, start, end } = rows;
       for (let at = start; at < end; at += 2) entries.push(placeOf(row), placeOf(words[at]), floats[at + 1]);
     }
-    tensors[`memberships.${source}`] = { shape: [entries.length / 3, 3], data: Uint32Array.from(entries) };
+    const { buffer, length } = entries.ids;
+    tensors[`memberships.${source}`] = { shape: [length / 3, 3], data: new Uint32Array(buffer, 0, length) };
   }
+  const labels = new Labels();
+  for (const id of used) labels.add(vocabulary.labels.at(id));
   return {
     ...tensors,
-    ...labelTensors("memberships.labels", Labels.from(used.map((id) => vocabulary.labels.at(id)))),
+    ...labelTensors("memberships.labels", labels),
     "memberships.kinds": { shape: [used.length], data: Uint8Array.from(used, (id) => vocabulary.kinds[id]) },
   };
 }
@@ -58,7 +62,6 @@ export async function readMemberships(job: Job, shards: readonly Attachments[]) 
     labels,
     kinds: Uint8Array.from(kinds),
     counts: new Uint32Array(labels.size),
-    cut: 0,
   };
   return { vocabulary, counts };
 }

@@ -3,7 +3,6 @@
 import { Labels } from "../core/labels.js";
 import { withRoom } from "../core/strings.js";
 import { labelTensors, readLabels, type Tensor } from "../formats/tensor-file.js";
-import { indices } from "../graph/queries.js";
 import type { Attachments } from "../vectors/attachments.js";
 import type { Job } from "./job.js";
 import { HIDDEN } from "./lexicon.js";
@@ -88,11 +87,12 @@ export async function setRareAside(job: Job, whole: Vocabulary, all: Counts) {
     for (const piece of matrix) job.spool.free(piece);
     if (writer.flush().length > 0) counts[source] = writer.pieces;
   }
+  const labels = new Labels();
+  for (let id = 0; id < common; id++) labels.add(whole.labels.at(id));
   const vocabulary: Vocabulary = {
-    labels: Labels.from(Array.from(indices(common), (id) => whole.labels.at(id))),
+    labels,
     counts: whole.counts.subarray(0, common),
     kinds: whole.kinds.subarray(0, common),
-    cut: whole.cut,
   };
   const tensors = reserveTensors(whole, new Uint8Array(whole.labels.size).fill(1, common), lists);
   return { vocabulary, counts, tensors };
@@ -117,7 +117,7 @@ async function joinLabels(shards: readonly Attachments[], minCount: number) {
       if (!rare[at] || counts[id] >= minCount) isRare[id] = 0;
     });
   }
-  return { whole: { labels, counts, kinds, cut: 0 }, isRare, places };
+  return { whole: { labels, counts, kinds }, isRare, places };
 }
 
 /**
@@ -148,7 +148,6 @@ export async function joinReserves(job: Job, shards: readonly Attachments[]) {
     labels: whole.labels.select(used),
     counts: new Uint32Array(used.length),
     kinds: Uint8Array.from(used, (id) => whole.kinds[id]),
-    cut: 0,
   };
   return { whole, vocabulary, released: await counter.finish(), tensors: reserveTensors(whole, isRare, lists) };
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_MEMORY } from "../core/budget.js";
 import { OptionError } from "../core/errors.js";
 import { checkChoice, checkInteger, checkNumber, checkSeed } from "../core/options.js";
 
@@ -26,7 +27,7 @@ export interface Settings {
   weights: Record<SourceName, number>;
   /** Whether a link or a fact counts 1 + the link relatedness of its two entities, instead of 1. */
   relatedness: boolean;
-  /** In MiB. It limits the number of labels. */
+  /** In MiB. Counts and tables that pass their share of it go to the disk. */
   memory: number;
   seed: number;
 }
@@ -97,7 +98,7 @@ export function resolveSettings(options: SettingsOptions, hasText = true): Setti
     index: options.index ?? "sparse",
     weights: weights as Settings["weights"],
     relatedness: options.relatedness ?? false,
-    memory: options.memory ?? 4096,
+    memory: options.memory ?? DEFAULT_MEMORY,
     seed: options.seed ?? 0,
   };
 }

@@ -11,9 +11,8 @@ import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";
 import { Vectors } from "../vectors/vectors.js";
-import { Accumulator } from "./accumulator.js";
 import { type Corpus, readCorpus } from "./corpus.js";
-import { finishVectors } from "./finish.js";
+import { accumulateInMemory } from "./in-memory.js";
 import { Job, type JobOptions } from "./job.js";
 import { titleLabel } from "./naming.js";
 import { type LearntPositions, learnPositionWeights } from "./position-weights.js";
@@ -94,13 +93,8 @@ class Search {
   async attempt(sources: WeighedSource[], positionWeights: number[], weights: Settings["weights"]): Promise<void> {
     const { job, corpus } = this;
     const start = performance.now();
-    const accumulator = await Accumulator.start(job, corpus.vocabulary, sources);
-    await accumulator.run(weights).finally(() => accumulator.stop());
-    const vectors = new Vectors(
-      job.platform,
-      finishVectors(accumulator, corpus.vocabulary, job.settings).table,
-      job.options,
-    );
+    const { table } = await accumulateInMemory(job, corpus.vocabulary, sources, weights);
+    const vectors = new Vectors(job.platform, table, job.options);
     const test = new ContextTest(vectors, { ...job.options, seed: job.settings.seed });
     for (const { text, links } of this.held) {
       for (const [from, end, title] of links!) test.offer(text, { start: from, end }, titleLabel(title));

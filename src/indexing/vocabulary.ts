@@ -6,8 +6,6 @@ export interface Vocabulary {
   labels: Labels;
   counts: Uint32Array;
   kinds: Uint8Array;
-  /** How many labels were common enough, and did not fit the budget. */
-  cut: number;
   /** How many of the last labels are below the minimum count. They are counted, and get no memory. */
   rare?: number;
 }
@@ -17,7 +15,6 @@ export function chooseVocabulary(
   lexicon: Lexicon,
   standsFor: Int32Array,
   minCount: number,
-  most: number,
   withRare = false,
 ) {
   const { counts, kinds, described } = lexicon;
@@ -26,15 +23,16 @@ export function chooseVocabulary(
     .filter((target, id) => target === id && isCommon(id))
     .sort((a, b) => counts[b] - counts[a] || described[b] - described[a] || a - b);
   const rare = withRare ? standsFor.filter((target, id) => target === id && !isCommon(id)) : [];
-  const kept = Int32Array.from([...wanted.subarray(0, most), ...rare]);
+  const kept = new Int32Array(wanted.length + rare.length);
+  kept.set(wanted);
+  kept.set(rare, wanted.length);
   const labels = new Labels();
   const ranks = new Int32Array(lexicon.size).fill(NONE);
   for (const id of kept) ranks[id] = labels.add(lexicon.labels.list.at(id));
   const vocabulary: Vocabulary = {
     labels,
-    counts: Uint32Array.from(kept, (id) => counts[id]),
-    kinds: Uint8Array.from(kept, (id) => kinds[id]),
-    cut: Math.max(0, wanted.length - most),
+    counts: new Uint32Array(kept).map((id) => counts[id]),
+    kinds: new Uint8Array(kept.map((id) => kinds[id])),
     rare: rare.length,
   };
   return { vocabulary, ids: standsFor.map((target) => ranks[target]) };

@@ -5,17 +5,15 @@ import type { Job } from "./job.js";
 import { ENTITY, WORD } from "./lexicon.js";
 import type { SourceName } from "./settings.js";
 import type { Counts } from "./sources.js";
-import { type Matrix, mostPieceEntries, RowReader } from "./sparse.js";
+import { type Matrix, RowReader } from "./sparse.js";
+import { type Tile, TileCutter } from "./tiles.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** A source's weights, as one matrix for each band of columns. */
+/** A source's weights. Each band of columns has its tiles in the order of their rows. */
 export interface WeighedSource {
   name: SourceName;
-  bands: Matrix[];
+  tiles: Tile[];
 }
-
-/** One strip of this many index vectors fills 1 MiB. Lookups in a whole strip would miss the cache. */
-const BAND_COLUMNS = 2 ** 14;
 
 /** A label with more than this share of a source's counts is damped, as word2vec's subsampling would thin it. */
 const COMMON_SHARE = 1e-3;
@@ -57,40 +55,26 @@ function applyRarity(scales: Float32Array, lengths: Float64Array, kinds: Uint8Ar
 
 /** The sources' own weights are left for the accumulation, so that a search over them need not come back here. */
 export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Counts): Promise<WeighedSource[]> {
-  const { spool } = job;
   const labels = kinds.length;
   const { method } = job.settings;
   const roots = method !== "plain";
   const say = method === "reflective" && counts.window ? ENTITY_SAY : 1;
-  const layout = new Layout("Weighing", "Use a smaller --memory.");
-  const [rowScales, columnScales] = [layout.words(labels), layout.words(labels)];
-  const [piece, out] = [0, 1].map(() => layout.bytes(8 * mostPieceEntries(job, labels)));
-  const machine = await Machine.start(layout, job.options);
-  const { kernels } = machine;
+  const { log } = (await Machine.start(new Layout("Weighing", ""), job.options)).kernels;
 
   const sources: WeighedSource[] = [];
   for (const [name, matrix] of Object.entries(counts) as [SourceName, Matrix][]) {
     const { rows, columns, lengths } = totalsOf(job, labels, matrix);
     const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, name === "window") : totals.fill(1));
-    machine
-      .floats(rowScales, labels)
-      .set(scalesOf(rows).map((scale, id) => (kinds[id] === WORD ? scale : say * scale)));
-    const scales = machine.floats(columnScales, labels);
-    scales.set(scalesOf(columns));
-    if (name === "classes" || name === "properties") applyRarity(scales, lengths, kinds, kernels.log);
+    const rowScales = new Float32Array(scalesOf(rows).map((scale, id) => (kinds[id] === WORD ? scale : say * scale)));
+    const columnScales = new Float32Array(scalesOf(columns));
+    if (name === "classes" || name === "properties") applyRarity(columnScales, lengths, kinds, log);
 
-    const bands = Array.from({ length: Math.ceil(labels / BAND_COLUMNS) }, (): Matrix => []);
-    for (const [at, block] of matrix.entries()) {
+    const cutter = new TileCutter(job, { roots, rowScales, columnScales });
+    for (const [at, piece] of matrix.entries()) {
       await job.step(`weighing ${name}`, at / matrix.length);
-      const { byteLength } = block;
-      spool.readInto(block, machine.bytes(piece, byteLength));
-      for (const [index, band] of bands.entries()) {
-        const first = index * BAND_COLUMNS;
-        const bytes = kernels.weighBand(piece, byteLength, first, BAND_COLUMNS, roots, rowScales, columnScales, out);
-        if (bytes > 0) band.push(spool.put(machine.bytes(out, bytes)));
-      }
+      cutter.add(piece);
     }
-    sources.push({ name, bands });
+    sources.push({ name, tiles: cutter.tiles });
   }
   return sources;
 }

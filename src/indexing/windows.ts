@@ -11,6 +11,8 @@ const BREAK = -1;
 /** Pieces that each thread counts between two visits of the calling thread. */
 const PIECES_A_THREAD = 8;
 const MOST_PIECES = 64;
+/** One row of a piece may have an entry for every label, so a large vocabulary leaves room for fewer pieces. */
+const MOST_PIECE_BYTES = 2 ** 30;
 const TOKENS_A_THREAD = 200_000;
 
 /** Cuts the rows into ranges whose entries are sure to fit one piece. */
@@ -51,10 +53,11 @@ export async function countWindows(
   const { platform, options, budget, spool } = job;
   const labels = vocabulary.labels.size;
   const window = positionWeights.length;
-  const threads = countThreads(platform, options, Math.min(tape.length / TOKENS_A_THREAD, MOST_PIECES));
   const capacity = Math.min(budget.segmentTokens, tape.length + 3);
   const pieceBytes = 8 * mostPieceEntries(job, labels);
-  const slots = Math.min(PIECES_A_THREAD * threads, MOST_PIECES);
+  const mostPieces = Math.min(MOST_PIECES, Math.ceil(MOST_PIECE_BYTES / pieceBytes));
+  const threads = countThreads(platform, options, Math.min(tape.length / TOKENS_A_THREAD, mostPieces));
+  const slots = Math.min(PIECES_A_THREAD * threads, mostPieces);
 
   const layout = new Layout("Counting", "Use a smaller --memory.");
   const plan = {

@@ -31,7 +31,7 @@ function densityCases({ machine, at, dim, queries, rows }: Workbench): Case[] {
 
 function indexingCases(bench: Workbench): Case[] {
   const { machine, at, dim, wide, rows } = bench;
-  const { a, out, piece, newPiece, weights, scratch } = at;
+  const { a, out, piece, newPiece, scratch } = at;
   const k = machine.kernels;
   const tokens = TOKENS_A_ROW * rows;
   const pieceBytes = () => machine.words(at.results, 1)[0];
@@ -46,11 +46,6 @@ function indexingCases(bench: Workbench): Case[] {
   return [
     ["sortPositions", tokens, () => k.sortPositions(at.tokens, tokens, rows, at.counts, newPiece)],
     ["countWindows", 2 * WINDOW * tokens, () => trimmed(bench.countWindows(newPiece))],
-    [
-      "weighBand",
-      entries,
-      () => trimmed(k.weighBand(piece, pieceBytes(), rows >> 2, (rows + 1) >> 1, true, weights, weights, newPiece)),
-    ],
     ["indexVector, sparse", dim, indexVector(4)],
     ["indexVector, Gaussian", dim, indexVector(0)],
     ["packStrips", rows * wide, () => k.packStrips(at.b, rows, 4 * wide, at.strips, rows * LINE_BYTES)],

@@ -1,7 +1,7 @@
 // New text in the terms of old vectors: each label's memory sums its contexts' old vectors, and not index vectors.
 import { translate } from "../graph/align.js";
-import { indexKey } from "../indexing/accumulator.js";
 import { tableOf } from "../indexing/finish.js";
+import { indexKey } from "../indexing/index-keys.js";
 import type { Job } from "../indexing/job.js";
 import type { SourceName } from "../indexing/settings.js";
 import type { Counts } from "../indexing/sources.js";

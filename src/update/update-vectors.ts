@@ -4,6 +4,7 @@ import type { CorpusSource } from "../formats/read-corpus.js";
 import { accumulate, type AccumulateOptions, type AccumulateReport, type Growth } from "../indexing/accumulate.js";
 import type { Pairs } from "../indexing/corpus.js";
 import { Ledger, readDigests } from "../indexing/ledger.js";
+import type { Placing } from "../indexing/placing.js";
 import type { SettingsOptions } from "../indexing/settings.js";
 import type { Scratch } from "../indexing/spool.js";
 import { hasDictionary, readDictionary } from "../linking/dictionary.js";
@@ -13,7 +14,7 @@ import { alignRows } from "./alignment.js";
 import { foldIn } from "./fold-in.js";
 import { areSums, combine, settingsOf } from "./merge.js";
 
-export interface UpdateVectorsOptions extends Omit<AccumulateOptions, keyof SettingsOptions | "onReport"> {
+export interface UpdateVectorsOptions extends Omit<AccumulateOptions, keyof SettingsOptions | keyof Placing | "onReport"> {
   /** Keeps every old vector as it is, and only adds labels. */
   freeze?: boolean;
   /** How often a new word or link target must occur: in all the text for `plain`, else in the new text. The default is that of the vectors. */

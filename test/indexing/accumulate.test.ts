@@ -127,7 +127,7 @@ test("another seed gives other vectors", async () => {
   expect(first).not.toEqual(second);
 });
 
-test("a small budget spills, cuts the vocabulary and says so", async () => {
+test("a small budget spills, and keeps every label in partitions", async () => {
   let report;
   const pages = topicalCorpus({ documents: 200, lines: 100, words: 2000 });
   const options = {
@@ -140,7 +140,10 @@ test("a small budget spills, cuts the vocabulary and says so", async () => {
   };
   const vectors = await accumulate(pages, options);
   expect(report.spilledBytes).toBeGreaterThan(0);
-  expect(report.cutLabels).toBeGreaterThan(4000);
+  expect(report.partitions).toBeGreaterThan(1);
+  const words = pages.flatMap(({ text }) => text.trim().split(/\s/));
+  const counts = words.reduce((all, word) => all.set(word, 1 + (all.get(word) ?? 0)), new Map());
+  expect([...counts].filter(([word, count]) => count >= 5 && vectors.labels.find(word) < 0)).toEqual([]);
   expect((await vectors.neighbors(":T1E1", { top: 1 }))[0].label).toMatch(/^:?t1/i);
 }, 60_000);
 
@@ -183,6 +186,9 @@ test.each([
   { positionWeights: [1, 0] },
   { method: "plain", passes: 2 },
   { threads: 0 },
+  { partitions: 0 },
+  { resume: true },
+  { cluster: "127.0.0.1:1", output: "-" },
 ])("%j is refused before any input is read", async (options) => {
   await expect(accumulate("no such file", options)).rejects.toThrow(OptionError);
 });

@@ -4,6 +4,7 @@ import { Job } from "../../src/indexing/job.js";
 import { linkRelatedness } from "../../src/indexing/relatedness.js";
 import { resolveSettings } from "../../src/indexing/settings.js";
 import { Spool } from "../../src/indexing/spool.js";
+import { TileCutter } from "../../src/indexing/tiles.js";
 import { readGraph } from "../../src/node/api/graphs.js";
 import { platform } from "../../src/node/platform.js";
 import { ScratchFile } from "../../src/node/scratch.js";
@@ -73,9 +74,29 @@ test("pruning while reading keeps the common labels and their counts", async () 
   expect(window).toEqual({ "sun moon": 200, "moon sun": 200 });
 });
 
-test("a vocabulary past the budget keeps the commonest labels", async () => {
-  const { corpus } = await count({ pages: [{ text: "d c c b b b a a a a" }] }, {}, { vectorLabels: 2 });
-  expect([[...corpus.vocabulary.labels], corpus.vocabulary.cut]).toEqual([["a", "b"], 2]);
+test("pruning forgets no article, however many there are", async () => {
+  const pages = Array.from({ length: 200 }, (_, at) => ({ title: `T${at}`, text: `rare${at} sun` }));
+  const { corpus } = await count({ pages }, { minCount: 5 }, { lexiconLabels: 16 });
+  expect(corpus.tally.prunings).toBeGreaterThan(10);
+  expect(corpus.tally.prunings).toBeLessThan(100);
+  expect(corpus.vocabulary.labels.size).toBe(201);
+});
+
+test("tiles hold each pair once, weighed as in float64", async () => {
+  const budget = { bandLabels: 8, pieceEntries: 100 };
+  const { job, corpus, counts, window } = await count({ pages: topicalCorpus({ documents: 4 }) }, {}, budget);
+  const { labels } = corpus.vocabulary;
+  const [rowScales, columnScales] = [1, 2].map((least) => Float32Array.from(labels, (_, id) => least + id / 7));
+  const cutter = new TileCutter(job, { roots: true, rowScales, columnScales });
+  for (const piece of counts.window) cutter.add(piece);
+  const found = cutter.tiles.flatMap(({ rowBand, columnBand, piece }) =>
+    Object.entries(entriesOf(job, { at: String }, [piece])).map(([ids, weight]) => {
+      const [row, column] = ids.split(" ").map((id, at) => 8 * (at ? columnBand : rowBand) + Number(id));
+      return [`${labels.at(row)} ${labels.at(column)}`, (weight / rowScales[row] / columnScales[column]) ** 2];
+    }),
+  );
+  expect(found.map(([pair]) => pair).sort()).toEqual(Object.keys(window).sort());
+  expect(Math.max(...found.map(([pair, count]) => Math.abs(count / window[pair] - 1)))).toBeLessThan(1e-6);
 });
 
 test("redirects are followed wherever they come, through chains, and loops end", async () => {

@@ -14,13 +14,12 @@ describe.each(["simd", "scalar"])("%s", (kernels) => {
     return { machine: await Machine.start(layout, { kernels }), ...at };
   }
 
-  test("a band of a piece, weighed and multiplied by packed strips, matches float64", async () => {
-    const sizes = { index: 9 * 64, strips: 9 * 32, piece: 64, band: 64, scales: 9, out: 9 * 64 };
-    const { machine, index, strips, piece, band, scales, out } = await start(sizes);
+  test("a piece multiplied by packed strips matches float64", async () => {
+    const sizes = { index: 9 * 64, strips: 9 * 32, piece: 64, out: 9 * 64 };
+    const { machine, index, strips, piece, out } = await start(sizes);
     const random = new Random(1);
     const vectors = range(9).map(() => range(64).map(() => 2 * random.fraction() - 1));
     machine.floats(index, 9 * 64).set(vectors.flat());
-    machine.floats(scales, 9).set(range(9).map((id) => id + 1));
     const rows = { 0: [3, 8, 2, 0], 4: [1], 7: [6] };
     let at = piece;
     for (const [row, columns] of Object.entries(rows)) {
@@ -32,13 +31,12 @@ describe.each(["simd", "scalar"])("%s", (kernels) => {
       at += 8;
     }
     machine.kernels.packStrips(index, 9, 256, strips, 9 * 64);
-    const bytes = machine.kernels.weighBand(piece, at - piece, 2, 5, true, scales, scales, band);
     for (const strip of [0, 1]) {
-      machine.kernels.accumulateStrip(band, bytes, 0.5, strips + strip * 9 * 64, out + strip * 128, 256);
+      machine.kernels.accumulateStrip(piece, at - piece, 0.5, strips + strip * 9 * 64, out + strip * 128, 256);
     }
     for (const row of range(9)) {
-      const columns = (rows[row] ?? []).filter((column) => column >= 2 && column < 7);
-      const weights = columns.map((column) => 0.5 * Math.sqrt(column + 0.5) * (row + 1) * (column + 1));
+      const columns = rows[row] ?? [];
+      const weights = columns.map((column) => 0.5 * (column + 0.5));
       const bound = weights.reduce((sum, weight) => sum + weight / 256, 0);
       machine.floats(out + 256 * row, 64).forEach((value, k) => {
         expect(

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { OptionError } from "../../core/errors.js";
 import type { CorpusFormat } from "../../formats/corpus-formats.js";
+import { checkPlacing, type Placing } from "../../indexing/placing.js";
 import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
 import { readCorpusSettings } from "../../node/api/refining.js";
 import { accumulate, type AccumulateReport } from "../../node/api/text.js";
@@ -8,11 +9,11 @@ import { KINDS } from "../../vectors/table.js";
 import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, type CommonFlags, corpusFormatOption, number, repeated, runOptions } from "../flags.js";
 import { addFilterOptions, addInputOptions, type InputFlags, loadGraph } from "../input.js";
-import { listCounts, print, printable, printJson } from "../output.js";
+import { listCounts, notice, print, printable, printJson } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 import { withProgress } from "../progress.js";
 
-interface Flags extends CommonFlags, InputFlags, SettingsOptions {
+interface Flags extends CommonFlags, InputFlags, SettingsOptions, Placing<string> {
   output: string;
   graph?: string[];
   types?: string;
@@ -35,15 +36,26 @@ async function run(corpus: string[], flags: Flags): Promise<void> {
     corpus.length > 0,
   );
   const { output, types, classes, corpusFormat: format, encoding, skipBadLines } = flags;
+  const { partitions, resume, cluster } = flags;
+  const placing = { output, partitions, resume, cluster };
+  checkPlacing(placing);
   await checkOutput(output, [...corpus, ...(flags.graph ?? []), types, classes, flags.names as string, flags.settings]);
   const start = performance.now();
   const graph = flags.graph && (await loadGraph(flags.graph, flags));
   const options = { ...(await runOptions(flags)), ...settings, graph, types, classes, format, encoding, skipBadLines };
   let report!: AccumulateReport;
   const vectors = await withProgress((bar) =>
-    accumulate(corpus, { ...options, onProgress: bar.show, onReport: (r) => (report = r) }),
+    accumulate(corpus, {
+      ...options,
+      ...placing,
+      onProgress: bar.show,
+      onNotice(message) {
+        bar.end();
+        notice(message);
+      },
+      onReport: (r) => (report = r),
+    }),
   );
-  await vectors.save(output);
   printCorpusNotices(report);
 
   if (output === "-") return;
@@ -76,7 +88,10 @@ export function register(program: Command): void {
     .option("--weights <source=n,...>", `0 turns a source off: ${SOURCES.join(", ")}`, weights)
     .option("--settings <file>", "start from the JSON that kbvec tune wrote for a corpus")
     .option("--relatedness", "weigh each link and fact by 1 + the link relatedness of its ends")
-    .option("--memory <MiB>", "the budget, which limits the number of labels (default: 4096)", number)
+    .option("--resume", "go on from the output's partitions, and refuse those of another run")
+    .option("--partitions <n>", "split the labels into this many parts on disk (default: by --memory)", number)
+    .option("--memory <MiB>", "the budget of memory (default: 4096)", number)
+    .option("--cluster <address>", "run the passes on the workers of this Temporal server")
     .addOption(corpusFormatOption());
   addFilterOptions(addInputOptions(command));
   addCommonOptions(command, "kbvec accumulate enwiki.xml.bz2 --graph dbpedia.ttl.bz2 -o wiki.safetensors").action(run);

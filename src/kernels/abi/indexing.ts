@@ -24,20 +24,6 @@ export interface IndexingKernels {
     sums: number,
     piece: number,
   ): number;
-  /**
-   * Writes a piece with the entries of another that lie in a band of columns, and returns its bytes. Each count c
-   * becomes c, or √c, times the scales of its row and its column. Up to two pairs past the result are overwritten.
-   */
-  weighBand(
-    piece: number,
-    bytes: number,
-    firstColumn: number,
-    columns: number,
-    roots: boolean,
-    rowScales: number,
-    columnScales: number,
-    out: number,
-  ): number;
 
   /** Writes the index vector of the two words at `key` into a row of zeros. With no `nonzeros` it is Gaussian. */
   indexVector(key: number, dim: number, nonzeros: number, out: number): void;

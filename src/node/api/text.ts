@@ -3,6 +3,8 @@ import type { GraphSource } from "../../formats/read-graph.js";
 import type { AccumulateOptions as Options } from "../../indexing/accumulate.js";
 import type { Page } from "../../text/document.js";
 import type { Vectors } from "../../vectors/vectors.js";
+import { type ClusterOptions, withCluster } from "../cluster.js";
+import { checkWritable } from "../files.js";
 import { asOptionalGraph } from "../given-graphs.js";
 import { platform } from "../platform.js";
 import { withScratch } from "../with-scratch.js";
@@ -15,7 +17,7 @@ export type { Document, Link, Redirect } from "../../text/document.js";
 export { type Token, tokenize } from "../../text/tokens.js";
 export type { CorpusOptions, CorpusSource, Page };
 
-export interface AccumulateOptions extends Omit<Options, "graph"> {
+export interface AccumulateOptions extends Omit<Options, "graph" | "cluster">, ClusterOptions {
   /** Facts about the entities. Of a folder of splits, only the training facts are used. */
   graph?: GraphSource;
 }
@@ -25,14 +27,19 @@ export interface AccumulateOptions extends Omit<Options, "graph"> {
  * MediaWiki dump, JSON lines, plain text, a folder of those, documents, or a list. For a graph alone, pass `[]`.
  */
 export async function accumulate(corpus: CorpusSource, options: AccumulateOptions = {}): Promise<Vectors> {
-  const [{ accumulate }, { resolveSettings }] = await Promise.all([
+  const [{ accumulate }, { resolveSettings }, { checkPlacing }] = await Promise.all([
     import("../../indexing/accumulate.js"),
     import("../../indexing/settings.js"),
+    import("../../indexing/placing.js"),
   ]);
   // A wrong option should not wait for a large graph to be read.
   resolveSettings(options);
-  const graph = await asOptionalGraph(options.graph, options);
-  return withScratch((scratch) => accumulate(platform, corpus, { ...options, graph }, scratch));
+  checkPlacing(options);
+  if (options.output !== undefined) await checkWritable(options.output);
+  return withCluster(options, async (cluster) => {
+    const graph = await asOptionalGraph(options.graph, options);
+    return withScratch((scratch) => accumulate(platform, corpus, { ...options, graph, cluster }, scratch));
+  });
 }
 
 /** The documents and redirects of a corpus, one at a time. Links name their targets as written, before redirects. */
