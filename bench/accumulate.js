@@ -1,11 +1,13 @@
 // Times accumulation, beside gensim: node bench/accumulate.js DATA [PART...]
 // DATA holds text/. With no part named, kbvec, cbow and skip-gram run. Peak memory comes from GNU time.
-import { readFileSync } from "node:fs";
+import { readFileSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { accumulate, assess, loadVectors, readCorpus } from "../dist/index.js";
 import { kbvec as command, peer, temporary } from "./commands.js";
+import { generateGraph } from "./generate.js";
 
 const THREADS = 2;
+const LARGE = { entities: 17_000_000, dim: 64, passes: 2, diskBytes: 35e9 };
 const [data, ...wanted] = process.argv.slice(2);
 const inText = (path) => join(data, "text", path);
 const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at}.jsonl.gz`));
@@ -79,6 +81,37 @@ const PARTS = {
 
   scaling: () => tenfold(parts(1), "--memory", 1024),
   tenfold: () => tenfold(parts(8)),
+
+  /** An eighth of the corpus in memory, and in partitions on disk. */
+  partitions() {
+    const files = [1, 3].map((partitions) => {
+      const out = temporary(`${partitions}.safetensors`);
+      console.log(`${partitions} partitions: ${kbvec([...parts(1), "--partitions", partitions], out).cost}`);
+      return readFileSync(out);
+    });
+    if (!files[0].equals(files[1])) throw new Error("The two files differ.");
+  },
+
+  /** More labels than a `Map` holds, whose vectors pass 4 GiB, under the default budget. */
+  large() {
+    const { bavail, bsize } = statfsSync(temporary(""));
+    if (bavail * bsize < LARGE.diskBytes) throw new Error(`This needs ${LARGE.diskBytes / 1e9} GB free in TMPDIR.`);
+    const { entities, dim, passes } = LARGE;
+    const graph = generateGraph(temporary("large.tsv"), { entities, facts: entities });
+    const [out, exported] = ["large.safetensors", "large.npy"].map(temporary);
+    const run = (name, ...words) => {
+      const result = command(name, ...words, "--threads", 1);
+      console.log(`${name}: ${costOf(result)}`);
+      return result;
+    };
+    const { labels, partitions } = run("accumulate", "--graph", graph, "--dim", dim, "--passes", passes, "-o", out);
+    console.log(
+      `${labels} labels in ${partitions} partitions, ${((4 * dim * labels) / 2 ** 30).toFixed(2)} GiB of vectors`,
+    );
+    console.log(JSON.stringify(run("neighbors", out, `:e${entities - 1}`, "--top", 3)));
+    run("export", out, "--format", "npy", "-o", exported);
+    console.log(`${statSync(out).size} bytes stored, and ${statSync(exported).size} exported`);
+  },
 
   /** Reading a dump as plain text only decompresses and decodes it. */
   async dumps() {

@@ -9,8 +9,10 @@ import { trainingJob } from "../train/partitions/job.js";
 import type { Reply } from "./step-thread.js";
 import type { Call } from "./workflow.js";
 
-const KINDS: Record<string, (platform: Platform, options: RunOptions) => JobKind<unknown>> = { accumulate: accumulationJob,
-  train: trainingJob };
+const KINDS: Record<string, (platform: Platform, options: RunOptions) => JobKind<unknown>> = {
+  accumulate: accumulationJob,
+  train: trainingJob,
+};
 
 /** The latest job keeps its memory and threads for its next step. */
 let latest: { job: string; kind: JobKind<unknown> } | undefined;

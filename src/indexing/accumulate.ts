@@ -145,7 +145,7 @@ export async function accumulate(
   const fitting = platform.disk ? Math.min(MOST_PARTITIONS, fittingPartitions(settings, size)) : 1;
   const partitioning = new Partitioning(size, job.budget.bandLabels, placing.partitions ?? fitting);
   let vectors: Vectors;
-  if (partitioning.count > 1 || placing.cluster) {
+  if (partitioning.count > 1 || placing.cluster || placing.resume) {
     const weighed = { vocabulary, sources: await weighSources(job, vocabulary, counts), attachments, metadata };
     vectors = await (await import("./on-disk.js")).accumulateOnDisk(job, partitioning, weighed, placing);
   } else {

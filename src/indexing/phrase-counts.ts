@@ -16,7 +16,7 @@ export async function countPhrases(job: Job, corpus: Corpus, phrases: Phrases, e
   const seen = new Uint32Array(phrases.size);
   const articles = new Uint32Array(anchors.documents).fill(NO_ARTICLE);
   if (anchors.links === 0) return { seen, articles };
-  const wordOf = Int32Array.from(vocabulary.labels, (label) => phrases.words.find(label));
+  const wordOf = new Int32Array(vocabulary.labels.size).map((_, id) => phrases.words.find(vocabulary.labels.at(id)));
   const firstOf = wordOf.map((word) => phrases.extend(NO_PHRASE, word));
   const sieve = new Sieve(phrases);
   const lastSeen = new Int32Array(phrases.size).fill(NONE);

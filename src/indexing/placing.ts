@@ -9,7 +9,7 @@ export interface Placing<Runner = Cluster> {
   partitions?: number;
   /** Where the vectors are saved. Partitions lie beside it, so that the same call can go on from them. */
   output?: string;
-  /** Refuses to start afresh where the partitions beside the output are another run's. */
+  /** Keeps even one partition on disk, and refuses to start afresh where those beside the output are another run's. */
   resume?: boolean;
   cluster?: Runner;
   /** Told of resuming, and of waiting for a cluster. */

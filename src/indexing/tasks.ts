@@ -59,7 +59,9 @@ function packBlock({ machine, index }: Thread, { width, stripBytes, scratch }: T
 export const clearTask: Task<Tables & Band, void> = {
   name: "indexing.clear",
   run(thread, { width, memories, labels }) {
-    eachBlock(thread, labels, (row) => thread.machine.bytes(memories + 4 * width * row, 4 * width * BLOCK_ROWS).fill(0));
+    eachBlock(thread, labels, (row) =>
+      thread.machine.bytes(memories + 4 * width * row, 4 * width * BLOCK_ROWS).fill(0),
+    );
   },
 };
 

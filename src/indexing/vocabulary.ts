@@ -11,12 +11,7 @@ export interface Vocabulary {
 }
 
 /** Also returns the new id of each of the lexicon's labels. `standsFor` comes from `Redirects.resolve`. */
-export function chooseVocabulary(
-  lexicon: Lexicon,
-  standsFor: Int32Array,
-  minCount: number,
-  withRare = false,
-) {
+export function chooseVocabulary(lexicon: Lexicon, standsFor: Int32Array, minCount: number, withRare = false) {
   const { counts, kinds, described } = lexicon;
   const isCommon = (id: number) => described[id] || counts[id] >= minCount;
   const wanted = standsFor

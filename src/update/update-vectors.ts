@@ -14,7 +14,10 @@ import { alignRows } from "./alignment.js";
 import { foldIn } from "./fold-in.js";
 import { areSums, combine, settingsOf } from "./merge.js";
 
-export interface UpdateVectorsOptions extends Omit<AccumulateOptions, keyof SettingsOptions | keyof Placing | "onReport"> {
+export interface UpdateVectorsOptions extends Omit<
+  AccumulateOptions,
+  keyof SettingsOptions | keyof Placing | "onReport"
+> {
   /** Keeps every old vector as it is, and only adds labels. */
   freeze?: boolean;
   /** How often a new word or link target must occur: in all the text for `plain`, else in the new text. The default is that of the vectors. */

@@ -8,7 +8,7 @@ import { TileCutter } from "../../src/indexing/tiles.js";
 import { readGraph } from "../../src/node/api/graphs.js";
 import { platform } from "../../src/node/platform.js";
 import { ScratchFile } from "../../src/node/scratch.js";
-import { count, topicalCorpus } from "./fixtures.js";
+import { count, entriesOf, topicalCorpus } from "./fixtures.js";
 
 const pairs = (rows) => (visit) => rows.forEach(([first, second]) => visit(first, second));
 

@@ -3,8 +3,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LimitError } from "../../src/core/errors.js";
-import { runRound } from "../../src/jobs/rounds.js";
-import { stepsOf } from "../../src/jobs/steps.js";
 import { evaluate, readGraph, readSettings } from "../../src/node/index.js";
 import { platform } from "../../src/node/platform.js";
 import { chooseSettings } from "../../src/train/defaults.js";
@@ -12,6 +10,7 @@ import { choosePartitions } from "../../src/train/partitions/count.js";
 import { trainingJob } from "../../src/train/partitions/job.js";
 import { Partitioning } from "../../src/train/partitions/partitioning.js";
 import { train } from "../../src/train/train.js";
+import { unreliableCluster } from "../jobs/fixtures.js";
 import { digest, digestOf, graph, kept, scratchFolder, withheld } from "./fixtures.js";
 
 const SMALL = { dim: 10, epochs: 2, partitions: 4, threads: 1 };
@@ -58,21 +57,6 @@ test("the count of partitions follows from the graph's size and the budget", () 
   expect((2 * 1e8 * 256) / countFor(1e8, { memory: 1e6 })).toBeLessThan(2 ** 32);
 });
 
-/** Stands in for workers: each step runs twice, on kernels that share nothing, and the parts run last to first. */
-async function unreliableCluster({ begin, output }) {
-  const fresh = () => stepsOf(platform, trainingJob(platform, { threads: 1 }));
-  const twice = async (name, ...given) => (await fresh()[name](...given), fresh()[name](...given));
-  let ticket = await begin();
-  while (!ticket.isDone) {
-    const results = [];
-    for (let index = ticket.parts - 1; index >= 0; index--) results[index] = await twice("part", ticket, index);
-    const steps = { part: async (_, index) => results[index], join: (...given) => twice("join", ...given) };
-    ticket = await runRound(steps, ticket, () => false);
-  }
-  await twice("publish", ticket, output);
-  return ticket;
-}
-
 test.each([
   ["one partition", { partitions: 1, epochs: 1 }],
   ["one partition and the paper's recipe", { partitions: 1, epochs: 1, recipe: "paper" }],
@@ -80,7 +64,7 @@ test.each([
 ])("with %s, steps that are repeated and out of order give the bytes of a local run", async (_, change) => {
   const folder = scratchFolder();
   const output = join(folder, "model");
-  await train(platform, graph, { ...SMALL, ...change, output, cluster: unreliableCluster });
+  await train(platform, graph, { ...SMALL, ...change, output, cluster: unreliableCluster(trainingJob) });
   expect(digest(readFileSync(output))).toBe(await digestOf(await train(platform, graph, { ...SMALL, ...change })));
   expect(readdirSync(folder)).toEqual(["model"]);
 });
