@@ -35,7 +35,8 @@ export function settle(
   const width = widthOf(settings);
   const filled = new Float32Array(memories.length / width);
   for (const band of partitioning.bandsOf(partition)) {
-    for (let [id, end] = partitioning.rangeOf(band); id < end; id++) {
+    const [first, end] = partitioning.rangeOf(band);
+    for (let id = first; id < end; id++) {
       const row = partitioning.rowOf(id);
       filled[row] = +isFilled(kinds[id], memories.subarray(row * width, row * width + settings.dim));
     }
