@@ -1,6 +1,6 @@
 // The subject, verb and direct object of each clause, by rules over a row of phrases.
 import { type NounPhrase, type Phrase, toPhrases, type VerbGroup } from "./phrases.js";
-import type { Word } from "./tagger.js";
+import type { Word } from "./words.js";
 
 export type Clause = [subject: string, verb: string, object: string];
 
@@ -13,6 +13,7 @@ const oneOf = (words: string) => new Set(words.split(/\s+/));
 const INTRANSITIVE = oneOf("become remain seem go come die arrive happen stay look live appear last occur exist");
 /** A noun after one of these is most often the subject of a clause of its own. */
 const REPORTING = oneOf("say think believe hope suggest claim argue know insist feel guess");
+const QUOTING = oneOf("say write add explain note ask reply");
 const DITRANSITIVE = oneOf("give send offer tell show grant award pay bring teach owe lend sell hand cost deny earn");
 /** Before a clause, the noun after one of these is an indirect object: "urged the king to act". */
 const ADDRESSING = oneOf("ask urge convince persuade inform instruct advise warn remind assure promise allow permit");
@@ -30,6 +31,13 @@ const NAMING = oneOf("called named titled entitled dubbed termed known based");
 const CIRCUMSTANCE = oneOf(
   "time times day days year years moment way reason place fact idea belief evidence claim news sign extent",
 );
+/** An -ing form after one of these is a verb, whatever the tagger took it for. */
+const BEFORE_GERUND = oneOf("start begin stop keep continue finish quit enjoy avoid try like love hate");
+/** The verb after the object of one of these is an infinitive: "let the dog chase cats". */
+const CAUSING = oneOf("let help make have watch");
+/** These say how long, unless they follow a verb of spending. */
+const DURATION = /^(second|minute|hour|day|week|month|year)s?$/;
+const SPENDING = oneOf("take spend have need require waste give get serve");
 const RECIPIENT = /^(me|us|him|them|.*sel(f|ves))$/;
 /** Verbs whose past has no ending, and plurals that have none. */
 const UNCHANGING = oneOf("put set cut hit let beat cost hurt read spread shut split cast quit have do");
@@ -91,6 +99,12 @@ class Parse {
     return !NAMING.has(verb.word) && !this.#is(at + 1, "preposition");
   }
 
+  /** The place after a noun and its complements, as in "the roof of the house". */
+  #pastComplements(at: number): number {
+    while (this.phrases[at + 1]?.word === "of" && this.#is(at + 2, "noun")) at += 2;
+    return at + 1;
+  }
+
   #objectsOf(place: number, verb: VerbGroup): NounPhrase[] {
     if (!verb.isActive || INTRANSITIVE.has(verb.lemma) || (NAMING.has(verb.word) && !verb.hasAuxiliary)) return [];
     let at = place + (PARTICLES.has(this.phrases[place + 1]?.word) ? 2 : 1);
@@ -105,15 +119,19 @@ class Parse {
     else if (verb.lemma === "tell" && !TOLD.has(this.#noun(at).word)) return [];
     const isAddressed = (this.phrases[at + 1] as VerbGroup)?.form === "bare" || this.phrases[at + 1]?.word === "that";
     if (this.#noun(at).isTime || (ADDRESSING.has(verb.lemma) && isAddressed)) return [];
+    if (BEFORE_GERUND.has(verb.lemma) && this.#noun(at).opening.endsWith("ing")) return [];
+    if (DURATION.test(this.#noun(at).word) && !SPENDING.has(verb.lemma)) return [];
+    // In "…, said Smith", the noun is the subject.
+    if (QUOTING.has(verb.lemma) && this.#is(place - 1, "comma")) return [];
     if (REPORTING.has(verb.lemma) && this.phrases.some((_, later) => later > at && this.#isPredicate(later))) return [];
-    if (this.#isPredicate(at + 1) && !this.#is(place - 1, "relative")) return [];
+    if (this.#isPredicate(this.#pastComplements(at)) && !this.#is(place - 1, "relative")) return [];
 
     // "A, B and C" is a list only once its "and" has come.
     const places = [at];
     for (let next = at + 1, listed: number[] = []; listed.length < MOST_CONJUNCTS; next += 2) {
       // In "a dish of rice and a cup", the determiner shows that the cup is not something that the dish is of.
       const from = next;
-      while (this.phrases[next]?.word === "of" && this.#is(next + 1, "noun")) next += 2;
+      next = this.#pastComplements(next - 1);
       const isUnclear = next > from && listed.length === 0;
       if (this.#is(next, "comma") && this.#is(next + 1, "and") && listed.length > 0) next++;
       if (isUnclear && !this.#noun(next + 1)?.hasDeterminer) break;
@@ -131,7 +149,7 @@ class Parse {
   /** The object of a relative clause, as in "the house (that) Jack built". `next` is the place after the verb. */
   #frontedObject(place: number, verb: VerbGroup, next: number): NounPhrase[] {
     const isIntroduced = this.#is(place - 2, "relative");
-    const at = place - (isIntroduced ? 3 : 2);
+    const at = place - (isIntroduced ? (this.#is(place - 3, "comma") ? 4 : 3) : 2);
     if (!this.#is(place - 1, "noun") || !this.#is(at, "noun") || REPORTING.has(verb.lemma)) return [];
     const after = this.phrases[next];
     const takesClause = after?.kind === "subordinator" || (after?.kind === "verb" && after.form !== "finite");
@@ -145,6 +163,8 @@ class Parse {
 
   #subjectsOf(place: number, verb: VerbGroup): NounPhrase[] {
     let at = place - 1;
+    const isPlain = verb.word === verb.lemma && !verb.hasAuxiliary;
+    if (isPlain && this.#is(at, "noun") && CAUSING.has((this.phrases[at - 1] as VerbGroup)?.lemma)) return [];
     while (this.#is(at, "adverb")) at--;
     if (this.#is(at, "and")) return this.#sharedSubjects(at, verb);
     if (this.#is(at, "relative")) {
@@ -163,11 +183,14 @@ class Parse {
       const { word } = this.phrases[at - 1] ?? {};
       if (NOMINATIVE.has(this.#noun(at).word)) return [this.#noun(at)];
       if (this.#is(at - 1, "preposition") && !OPENERS.has(word)) {
+        // In "the people named in the report have", the participle is passed over.
+        if (verb.hasAuxiliary && this.#isDescription(at - 2)) at--;
         if (!this.#is(at - 2, "noun") || this.#noun(at - 2).isTime) return [];
         subjects.length = 0;
       } else {
         // In "raising prices hurts sales", the subject is the raising.
         if (this.#objects.has(at) || (this.phrases[at - 1] as VerbGroup)?.form === "participle") return [];
+        if (subjects.length > 0 && this.#is(at - 1, "comma") && this.#isInList(at)) return [];
         subjects.unshift(this.#noun(at));
         const isJoined = this.#is(at - 1, "and") && word !== "but" && this.#is(at - 2, "noun");
         if (!isJoined || this.#hasVerbSinceBreak(at - 2)) break;
@@ -175,6 +198,16 @@ class Parse {
       at -= 2;
     }
     return subjects;
+  }
+
+  #isDescription(at: number): boolean {
+    return this.#is(at, "verb") && this.#is(at - 1, "noun") && !this.#isPredicate(at);
+  }
+
+  /** Whether the noun is a later one of some examples, as in "firms such as A, B and C". */
+  #isInList(at: number): boolean {
+    while (this.#is(at - 1, "comma") && this.#is(at - 2, "noun")) at -= 2;
+    return /^(as|like|including)$/.test(this.phrases[at - 1]?.word);
   }
 
   /** Whether a verb comes between the phrase and the clause's start. */
@@ -186,13 +219,17 @@ class Parse {
   /** The place of the noun before an aside, as in "Curie, a physicist, found", or −1. */
   #beforeAside(comma: number): number {
     const opening = this.phrases.findLastIndex(({ kind }, at) => at < comma && kind === "comma");
-    return this.#is(opening - 1, "noun") && !this.#hasVerbSinceBreak(opening - 1) ? opening - 1 : -1;
+    // After another noun, or after a comma that follows one, it is an item of a list.
+    const isListed = this.#is(opening - 2, "noun") || (this.#is(opening - 2, "comma") && this.#isInList(opening - 1));
+    return this.#is(opening - 1, "noun") && !isListed && !this.#hasVerbSinceBreak(opening - 1) ? opening - 1 : -1;
   }
 
   /** A verb after "and" shares the subject of the latest one that it agrees with. */
   #sharedSubjects(place: number, verb: VerbGroup): NounPhrase[] {
     // In "they plan to mend it and sell the parts", it goes with the infinitive.
-    const before = this.phrases.slice(0, place).findLast((phrase) => phrase.kind === "verb");
+    const before = this.phrases
+      .slice(0, place)
+      .findLast((phrase, at) => phrase.kind === "verb" && !this.#is(at - 1, "comma")) as VerbGroup | undefined;
     if (before?.form === "bare" && verb.word === verb.lemma && !verb.hasAuxiliary) return [];
     const tense = ({ word, lemma }: VerbGroup) => (word === lemma ? "plain" : word.endsWith("s") ? "present" : "past");
     const found = [...this.#subjects].findLast(([at, subjects]) => {

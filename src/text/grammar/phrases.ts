@@ -1,5 +1,5 @@
 // Tagged words as a flat row of noun phrases, verb groups and the words between them.
-import type { Word } from "./tagger.js";
+import { isGenitive, isNoun, isParticiple, POSSESSIVE, type Word } from "./words.js";
 
 export interface NounPhrase {
   kind: "noun";
@@ -7,6 +7,8 @@ export interface NounPhrase {
   label?: string;
   /** The last word, in lower case. */
   word: string;
+  /** The first word, in lower case. */
+  opening: string;
   isPronoun: boolean;
   hasDeterminer: boolean;
   /** Whether it says when, as "last week" does. */
@@ -18,7 +20,7 @@ export interface VerbGroup {
   kind: "verb";
   word: string;
   lemma: string;
-  /** `bare` follows `to`, and `participle` is an -ing form with no auxiliary. */
+  /** `bare` follows `to`, and `participle` is a form such as "taking" or "taken" with no auxiliary. */
   form: "finite" | "bare" | "participle";
   hasAuxiliary: boolean;
   /** False for a passive and for a copula. */
@@ -34,43 +36,18 @@ export interface Link {
 export type Phrase = NounPhrase | VerbGroup | Link;
 
 const NEGATION = /^(not|never|no|none|neither|nor|nobody|nothing|cannot|hardly|scarcely|barely|rarely|seldom)$/;
-const POSSESSIVE = /^(my|your|his|her|its|our|their|whose)$/;
-const ARTICLE = /^(a|an|the)$/;
-const MODIFIER = /^(ADJ|VERB)$/;
-const GRADED = /^(same|other|others|latter|former|first|second|third|last|best|most|few|.*est)$/;
 const DAY = /^(today|yesterday|tomorrow|tonight|overnight|(mon|tues|wednes|thurs|fri|satur|sun)day)$/;
 const PERIOD = /^(morning|afternoon|evening|night|day|week|weekend|month|year|season|time)$/;
 const RELATIVE = /^(who|which|that)$/;
 const SUBORDINATOR = /^(that|if|because|while|when|although|though|whether|where|unless|whereas|how|why|so|once)$/;
-const QUOTE = /^["“”'‘’`]+$/;
+/** Forms of verbs that serve as prepositions. */
+const DEVERBAL = /^(including|regarding|concerning|excluding)$/;
+/** Past participles that are not also past tenses. */
+const PARTICIPLE_ONLY = /(wn|orn|en|done|gone|begun|sung|sunk|drunk)$/;
 /** What a label may be. It starts with no sign that a spreadsheet takes for a formula. */
 const LABEL = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}.&'’_-]*$/u;
 
-const isNoun = (word?: Word) => word?.tag === "NOUN" || word?.tag === "PROPN";
-const isGenitive = (word?: Word) => word?.tag === "PART" && /^['’]s?$/.test(word.lower);
 const isDeterminer = (word?: Word) => word?.tag === "DET" || POSSESSIVE.test(word?.lower ?? "");
-const isParticiple = ({ tag, lower, lemma }: Word) => tag === "VERB" && lower !== lemma && !lower.endsWith("s");
-
-/** After a determiner, what ends a phrase is its noun, whatever the tagger took it for: "their heads", "a secret". */
-function restoreNouns(words: Word[]): Word[] {
-  let isOpen = false;
-  return words.map((word, at) => {
-    const next = words[at + 1];
-    const isLast =
-      !isNoun(next) &&
-      !/^(ADJ|NUM)$/.test(next?.tag) &&
-      !(word.tag === "ADJ" && MODIFIER.test(words[at + 2]?.tag) && /^(,|and|or)$/.test(next.lower));
-    const isHead =
-      isOpen &&
-      isLast &&
-      (word.tag === "VERB" || (word.tag === "ADJ" && !GRADED.test(word.lower) && next?.tag !== "VERB"));
-    // A capital within a sentence marks a name: "Taj Express Road".
-    if (word.tag === "VERB" && /^\p{Lu}\p{Ll}/u.test(word.text) && words[at - 1]?.tag === "PROPN")
-      return { ...word, tag: "PROPN" };
-    isOpen = ARTICLE.test(word.lower) || POSSESSIVE.test(word.lower) || (isOpen && word.tag === "ADJ" && !isHead);
-    return isHead ? { ...word, tag: "NOUN" } : word;
-  });
-}
 
 /** Where the noun phrase that starts at `start` ends, which is `start` if there is none. */
 function nounPhraseEnd(words: Word[], start: number): number {
@@ -80,7 +57,13 @@ function nounPhraseEnd(words: Word[], start: number): number {
     if (isNoun(before) && DAY.test(word.lower)) break;
     if (isNoun(word)) end = at + 1;
     else if (isNoun(before)) {
-      const goesOn = isGenitive(word) || (before!.tag === "PROPN" && /^(ADJ|NUM)$/.test(word.tag) && isNoun(next));
+      // A number before a singular counts nothing: "the type 5 engine".
+      const isName =
+        word.tag === "NUM" && !/^(1|one)$/.test(word.lower) && next?.tag === "NOUN" && !next.lower.endsWith("s");
+      const goesOn =
+        isGenitive(word) ||
+        (isName && !isNoun(words[at + 2])) ||
+        (before!.tag === "PROPN" && /^(ADJ|NUM)$/.test(word.tag) && isNoun(next));
       if (!goesOn) break;
     } else if (isDeterminer(word)) {
       if (before && !isDeterminer(before) && !/^(such|many)$/.test(before.lower)) break;
@@ -105,6 +88,7 @@ function toNounPhrase(words: Word[]): NounPhrase {
     kind: "noun",
     label: isNoun(head) && LABEL.test(label) ? label : undefined,
     word: head.lower,
+    opening: words[0].lower,
     hasDeterminer: isDeterminer(words[0]),
     isPronoun: head.tag === "PRON" || head.tag === "DET",
     isTime:
@@ -131,12 +115,13 @@ function toVerbGroup(words: Word[], next?: Word): VerbGroup {
   const { lower: word, lemma, tag } = words.at(-1)!;
   const auxiliary = words.slice(0, -1).findLast(({ tag }) => tag === "AUX" || tag === "VERB");
   const isProgressive = word.endsWith("ing") && word !== lemma;
+  const isFinite = auxiliary || word === lemma || !(isProgressive || PARTICIPLE_ONLY.test(word));
   return {
     kind: "verb",
     word,
     // Only a verb with an object matters here, and that one is not the past of "lie".
     lemma: word === "lay" ? word : lemma,
-    form: words[0].lower === "to" ? "bare" : isProgressive && !auxiliary ? "participle" : "finite",
+    form: words[0].lower === "to" ? "bare" : isFinite ? "finite" : "participle",
     hasAuxiliary: auxiliary !== undefined || tag === "AUX",
     isActive:
       (tag === "VERB" || lemma === "have" || lemma === "do") &&
@@ -149,19 +134,18 @@ function toVerbGroup(words: Word[], next?: Word): VerbGroup {
 function linkKind({ tag, lower }: Word, before?: Phrase): Link["kind"] {
   if (RELATIVE.test(lower) && (lower !== "that" || before?.kind === "noun")) return "relative";
   if (tag === "SCONJ" || SUBORDINATOR.test(lower)) return "subordinator";
-  if (tag === "ADP" || lower === "to" || lower === "including") return "preposition";
+  if (tag === "ADP" || lower === "to" || DEVERBAL.test(lower)) return "preposition";
   if (tag === "CCONJ") return "and";
   return lower === "," ? "comma" : tag === "ADV" ? "adverb" : "other";
 }
 
-export function toPhrases(sentence: Word[]): Phrase[] {
-  const words = restoreNouns(sentence.filter((word) => isGenitive(word) || !QUOTE.test(word.text)));
+export function toPhrases(words: Word[]): Phrase[] {
   const phrases: Phrase[] = [];
   for (let at = 0, end; at < words.length; at = end) {
     const word = words[at];
     const kind = linkKind(word, phrases.at(-1));
     if (kind !== "relative" && (end = nounPhraseEnd(words, at)) > at) phrases.push(toNounPhrase(words.slice(at, end)));
-    else if (kind !== "subordinator" && word.lower !== "including" && (end = verbGroupEnd(words, at)) > at) {
+    else if (kind !== "subordinator" && !DEVERBAL.test(word.lower) && (end = verbGroupEnd(words, at)) > at) {
       phrases.push(toVerbGroup(words.slice(at, end), words[end]));
     } else {
       const isPronoun = kind === "other" && (word.tag === "PRON" || word.tag === "DET");

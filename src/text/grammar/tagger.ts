@@ -1,24 +1,18 @@
 // English text as sentences of tagged words. The only file that knows wink-nlp.
 import english from "wink-eng-lite-web-model";
 import winkNLP, { type ItsFunction } from "wink-nlp";
-
-export interface Word {
-  text: string;
-  /** In lower case, with contractions spelt out. */
-  lower: string;
-  /** A part of speech of Universal Dependencies. */
-  tag: string;
-  /** Of a verb, its dictionary form. */
-  lemma: string;
-}
+import { retag } from "./retag.js";
+import { isGenitive, type Word } from "./words.js";
 
 export interface Sentence {
   text: string;
+  /** Without quotation marks. */
   words: Word[];
 }
 
 /** No word is this long, and the tokenizer takes quadratic time on what is. */
 const NO_WORD = /\S{100,}/g;
+const QUOTE = /^["“”'‘’`]+$/;
 const VERB_PREFIX = /^(re|co|pre|de|out|over|under)$/;
 
 // The model's loader of entity patterns, which go unused here, doubles their size each time that it is called.
@@ -36,9 +30,24 @@ function hyphenate(first: Word, last: Word): Word {
   };
 }
 
+/** A short verb doubles its last letter before an ending, so "spared" is of "spare", which the model takes for "spar". */
+function withSilentE(lemma: string, word: string): string {
+  const isShort = /^[^aeiou]*[aeiou][^aeiouwxy]$/.test(lemma);
+  return isShort && (word === `${lemma}ed` || word === `${lemma}ing`) ? `${lemma}e` : lemma;
+}
+
 /** A tagger remembers each new word, so it grows with what it reads and may split later text differently. */
 export class Tagger {
   readonly #nlp = winkNLP(model, ["sbd", "pos"]);
+
+  /** The word's dictionary form, if the model knows it and takes it for a verb where one is expected. */
+  readonly #verbLemma = (word: string): string | undefined => {
+    const { its } = this.#nlp;
+    const document = this.#nlp.readDoc(`${/(s|ed)$/.test(word) ? "It" : "They will"} ${word} the rest`);
+    const token = document.tokens().itemAt(document.tokens().length() - 3);
+    const isVerb = token.out() === word && token.out(its.pos) === "VERB" && !document.isOOV(word);
+    return isVerb ? withSilentE(String(token.out(its.lemma as never)), word) : undefined;
+  };
 
   *sentences(paragraph: string): Generator<Sentence> {
     const { its } = this.#nlp;
@@ -49,7 +58,7 @@ export class Tagger {
     );
     const wordAt = (at: number): Word => {
       const lemma = tags[at] === "VERB" || tags[at] === "AUX" ? tokens.itemAt(at).out(its.lemma as never) : lowers[at];
-      return { text: texts[at], lower: lowers[at], tag: tags[at], lemma: String(lemma) };
+      return { text: texts[at], lower: lowers[at], tag: tags[at], lemma: withSilentE(String(lemma), lowers[at]) };
     };
     if (texts.length === 0) return;
     for (const [first, last] of document.sentences().out(its.span as never) as unknown as number[][]) {
@@ -65,7 +74,9 @@ export class Tagger {
       if (opening?.tag === "PROPN" && next?.tag !== "PROPN" && /^.\p{Ll}+$/u.test(opening.text)) {
         if (document.isOOV(opening.text) && !document.isOOV(opening.lower)) opening.tag = "NOUN";
       }
-      yield { text: text.trim(), words };
+      const unquoted = words.filter((word) => isGenitive(word) || !QUOTE.test(word.text));
+      retag(unquoted, this.#verbLemma);
+      yield { text: text.trim(), words: unquoted };
     }
   }
 }
