@@ -1,12 +1,17 @@
 // How vectors that grew by update or merge compare with those of one run over everything.
 //   node bench/update-vectors.js TEXT-FOLDER METHOD OLD-CORPUS NEW-CORPUS [DIM]
-import { accumulate, assess, mergeVectors, updateVectors } from "../dist/index.js";
+import { accumulate, assess, createVectors, mergeVectors, updateVectors } from "../dist/index.js";
 import { cpuTimed } from "./graphs.js";
 
 const [folder, method, first, second, dim = 300] = process.argv.slice(2);
 const ONE = { threads: 1 };
 const settings = { ...ONE, method, dim: Number(dim) };
 const SAMPLE = 300;
+const SETS = {
+  "WordSim-353": ["similarity", "relatedness/wordsim353.tsv"],
+  "SimLex-999": ["similarity", "relatedness/simlex999.txt"],
+  Google: ["analogy", "analogies/questions-words.txt"],
+};
 
 const [old, oldSeconds] = await cpuTimed(() => accumulate(first, settings));
 const [whole, wholeSeconds] = await cpuTimed(() => accumulate([first, second], settings));
@@ -34,9 +39,16 @@ const [known, fresh] = [true, false].map((isOld) =>
 );
 for (const [way, make] of Object.entries(WAYS)) {
   const [vectors, seconds] = await make();
-  const { score } = await assess(vectors, "similarity", `${folder}/relatedness/wordsim353.tsv`);
+  // More labels would cover more of a set, and harder questions, so every way answers with the old labels alone.
+  const alike = await createVectors(
+    await Promise.all(known.map(async (label) => [label, await vectors.vector(label)])),
+  );
+  const scores = [];
+  for (const [name, [task, file]] of Object.entries(SETS)) {
+    scores.push(`${name} ${(await assess(alike, task, `${folder}/${file}`, ONE)).score.toFixed(3)}`);
+  }
   const figures = `old labels ${await agreement(vectors, known)}, new labels ${await agreement(vectors, fresh)}`;
   console.log(
-    `${way}: ${vectors.size} labels, WordSim-353 ${score.toFixed(3)}, neighbours of ${figures}, ${seconds.toFixed(1)} s`,
+    `${way}: ${vectors.size} labels, ${scores.join(", ")}, neighbours of ${figures}, ${seconds.toFixed(1)} s`,
   );
 }

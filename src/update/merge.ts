@@ -1,6 +1,7 @@
 // Joins accumulated vectors that were made apart.
 import { allOf } from "../core/floats.js";
 import { InputError } from "../core/errors.js";
+import { sum } from "../core/numbers.js";
 import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { translate } from "../graph/align.js";
@@ -89,14 +90,19 @@ async function sumShards(job: Job, shards: readonly Vectors[], into: Attachments
 function sumInputs(shards: readonly Vectors[]): InputSummary {
   const inputs = shards.map(({ metadata }) => metadata.input as Record<string, number>);
   const sums = Object.entries(inputs[0]).map(([key, first]) => {
-    const sum = inputs.reduce((total, input) => total + Number(input[key] ?? 0), 0);
-    return [key, typeof first === "number" ? sum : sum > 0];
+    const total = sum(inputs.map((input) => Number(input[key] ?? 0)));
+    return [key, typeof first === "number" ? total : total > 0];
   });
   return Object.fromEntries(sums);
 }
 
-/** One set of vectors from shards whose rows are in one space. `trust` is what a later shard's counts are worth. */
-export async function combine(platform: Platform, shards: readonly Vectors[], options: MergeOptions, trust = 1) {
+/** One set of vectors from shards whose rows are in one space. `trusts` are what each one's counts are worth. */
+export async function combine(
+  platform: Platform,
+  shards: readonly Vectors[],
+  options: MergeOptions,
+  trusts?: number[],
+) {
   const [first] = shards;
   const settings = settingsOf(first);
   const attachments = new Attachments().add(await first.attachments.all());
@@ -107,8 +113,8 @@ export async function combine(platform: Platform, shards: readonly Vectors[], op
     const minCount = options.minCount ?? settings.minCount;
     table = await sumShards(new Job(platform, { ...settings, weights, minCount }, options), shards, attachments);
   } else {
-    const weightIn = (shard: Vectors) => (id: number) => (shard === first ? 1 : trust) * Math.max(1, shard.counts![id]);
-    table = sumTables(shards.map((shard) => ({ ...shard, weightOf: weightIn(shard) })));
+    const weightIn = (at: number) => (id: number) => (trusts?.[at] ?? 1) * Math.max(1, shards[at].counts![id]);
+    table = sumTables(shards.map((shard, at) => ({ ...shard, weightOf: weightIn(at) })));
     (await Products.start(table.dim, options)).normalize(table.rows);
   }
   if (options.freeze) table.rows.set(allOf(first.rows));
@@ -160,5 +166,7 @@ export async function mergeVectors(platform: Platform, given: readonly Vectors[]
     options.signal?.throwIfAborted();
     shards.push(hasOwnAxes ? await aligned(platform, shard, first, options) : shard);
   }
-  return combine(platform, shards, options);
+  // A shard that found its own axes found them only as well as its size allowed.
+  const sizes = shards.map(({ counts }) => sum(Array.from(counts!)));
+  return combine(platform, shards, options, hasOwnAxes ? sizes.map((size) => size / Math.max(...sizes)) : undefined);
 }

@@ -35,8 +35,8 @@ export interface UpdateVectorsReport extends Partial<AccumulateReport> {
 
 /** Memories of old vectors are nearly in their space already, and a few documents give no reason to turn them. */
 const UPDATE_STIFFNESS = 1;
-/** What an occurrence in the new text counts for, against one in the old. */
-const UPDATE_TRUST = 1;
+/** What an occurrence in the new text counts for, against one in the old. Its vector is only an estimate. */
+const UPDATE_TRUST = 0.5;
 
 /** The anchor dictionary has every redirect that a link went through. */
 async function redirectsOf(vectors: Vectors): Promise<Pairs | undefined> {
@@ -72,7 +72,7 @@ export async function updateVectors(
     throw error;
   });
   const grown =
-    addition && ledger.fresh.length > 0 ? await combine(platform, [old, addition], options, UPDATE_TRUST) : old;
+    addition && ledger.fresh.length > 0 ? await combine(platform, [old, addition], options, [1, UPDATE_TRUST]) : old;
   options.onReport?.({ ...report, changed: grown !== old, newLabels: grown.size - old.size, repeats: ledger.repeats });
   return grown;
 }
