@@ -2,7 +2,7 @@
 import { checkInteger } from "../core/options.js";
 import type { Answers } from "../graph/answers.js";
 import { FactSet } from "../graph/fact-set.js";
-import { countFacts, type Facts, joinFacts, selectFacts } from "../graph/graph.js";
+import { countFacts, type Facts, joinFacts } from "../graph/graph.js";
 import { pickTriples, type Queries, Side } from "../graph/queries.js";
 import { logOddsOf } from "./calibration.js";
 import { requireFacts } from "./density.js";
@@ -117,22 +117,24 @@ async function findMissing(model: Model, wanted: Uint8Array, top: number, option
 }
 
 /** Held-out facts are left out: never having been learnt, they would all look doubtful beside the others. */
-async function findDoubtful(model: Model, wanted: Uint8Array, top: number) {
-  const facts = selectFacts(model.facts, (row) => wanted[model.facts[3 * row + 1]] > 0);
-  const scores = (await model.engine()).scoreTriples(facts);
+function findDoubtful({ facts }: Model, wanted: Uint8Array, top: number, scores: Float32Array) {
   const { means, deviations } = measureRelations(facts, scores, new Uint8Array(scores.length).fill(1), wanted.length);
-  const merits = scores.map((score, row) => (means[facts[3 * row + 1]] - score) / deviations[facts[3 * row + 1]]);
+  const merits = scores.map((score, row) => {
+    const relation = facts[3 * row + 1];
+    return wanted[relation] ? (means[relation] - score) / deviations[relation] : -Infinity;
+  });
   const best = highest(merits, top);
   return { triples: pickTriples(facts, best), merits: Float64Array.from(best, (row) => merits[row]) };
 }
 
-export async function discover(model: Model, options: DiscoverOptions = {}): Promise<Discovery[]> {
+/** `judge` scores the model's own facts, for the doubtful ones. */
+export async function discover(model: Model, options: DiscoverOptions, judge: () => Promise<Float32Array>): Promise<Discovery[]> {
   const { top = 100, relations } = options;
   checkInteger("top", top, 1);
   checkInteger("questions", options.questions, 1);
   requireFacts(model.facts, "discovery");
   const wanted = new Uint8Array(model.relations.size).fill(relations ? 0 : 1);
   for (const label of relations ?? []) wanted[model.relations.resolve(label, "relation")] = 1;
-  const { triples, merits } = await (options.doubtful ? findDoubtful : findMissing)(model, wanted, top, options);
+  const { triples, merits } = options.doubtful ? findDoubtful(model, wanted, top, await judge()) : await findMissing(model, wanted, top, options);
   return (await describeTriples(model, triples)).map((triple, row) => ({ ...triple, merit: merits[row] }));
 }
