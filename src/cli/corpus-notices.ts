@@ -1,6 +1,6 @@
 import { grouped } from "../core/numbers.js";
 import type { AccumulateReport } from "../node/api/text.js";
-import { notice, printable } from "./output.js";
+import { notice } from "./output.js";
 
 /** Tells standard error what the reading of a corpus left out. */
 export function printCorpusNotices(report: Partial<AccumulateReport>): void {
@@ -13,6 +13,6 @@ export function printCorpusNotices(report: Partial<AccumulateReport>): void {
     [report.emptyLabels, "Labels with no context, and so no vector: #."],
     [report.skippedLines, "Bad lines skipped: #."],
   ];
-  for (const [count, text] of notices) if (count) notice(printable(text.replace("#", grouped(count))));
-  for (const example of skippedExamples) notice(`  ${printable(example)}`);
+  for (const [count, text] of notices) if (count) notice(text.replace("#", grouped(count)));
+  for (const example of skippedExamples) notice(`  ${example}`);
 }

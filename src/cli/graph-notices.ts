@@ -1,6 +1,6 @@
 import { grouped } from "../core/numbers.js";
 import type { Graph } from "../graph/graph.js";
-import { notice, printable } from "./output.js";
+import { notice } from "./output.js";
 
 /** Tells standard error what the reading of a graph left out. */
 export function printGraphNotices({ name, report }: Pick<Graph, "name" | "report">): void {
@@ -22,13 +22,12 @@ export function printGraphNotices({ name, report }: Pick<Graph, "name" | "report
     [report.skippedLines, "skipped # bad line", "skipped # bad lines"],
   ];
   for (const [amount, one, many] of notices) {
-    if (amount > 0) notice(`${printable(name)}: ${(amount === 1 ? one : many).replace("#", grouped(amount))}.`);
+    if (amount > 0) notice(`${name}: ${(amount === 1 ? one : many).replace("#", grouped(amount))}.`);
   }
-  if (report.namesUnused)
-    notice(`${printable(name)}: --names has a name for none of its labels. Give a label, then its name.`);
+  if (report.namesUnused) notice(`${name}: --names has a name for none of its labels. Give a label, then its name.`);
   if (report.likelyHeader) {
     const advice = `If it is a header, pass --columns "${report.likelyHeader.join()}".`;
-    notice(printable(`${name}: the first row was read as a fact, but no other has its labels. ${advice}`));
+    notice(`${name}: the first row was read as a fact, but no other has its labels. ${advice}`);
   }
-  for (const example of report.skippedExamples) notice(`  ${printable(example)}`);
+  for (const example of report.skippedExamples) notice(`  ${example}`);
 }

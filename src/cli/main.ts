@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { type Command, CommanderError } from "commander";
 import { KbvecError, OptionError } from "../core/errors.js";
-import { notice, printable } from "./output.js";
+import { notice } from "./output.js";
 import { createProgram } from "./program.js";
 
 const BAD_INPUT = 1;
@@ -22,7 +22,7 @@ function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
   if (process.env.KBVEC_DEBUG) console.error(error);
-  const message = printable(error instanceof Error ? error.message : String(error));
+  const message = error instanceof Error ? error.message : String(error);
   if (error instanceof KbvecError) notice(error instanceof OptionError ? withFlags(message) : message);
   else if (error instanceof RangeError && /allocation failed/i.test(message))
     notice("There is not enough memory for this job. Free some, or try a smaller input or --dim.");

@@ -13,7 +13,7 @@ export function printable(text: string): string {
 }
 
 export function notice(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${printable(text)}\n`);
 }
 
 export function print(text: string): void {

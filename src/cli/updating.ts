@@ -87,7 +87,7 @@ async function growVectors(old: Vectors, sources: string[], flags: Flags): Promi
     if (await isStoredFile(source)) shards.push(await loadVectors(source, options));
     else (!format && formatOfName(source) && !corpusFormatOfName(source) ? graphs : corpus).push(source);
   }
-  const merged = await mergeVectors(shards, { ...options, onNotice: (message) => notice(printable(message)) });
+  const merged = await mergeVectors(shards, { ...options, onNotice: notice });
   const graph = graphs.length > 0 ? await loadGraph(graphs, flags) : undefined;
   const reading = { ...options, graph, types, classes, format, encoding, skipBadLines };
   let report!: UpdateVectorsReport;
@@ -119,7 +119,7 @@ export async function runUpdate(path: string, additions: string[], flags: Flags)
   const isUntouched = result === old && (await areSameFile(path, output));
   if (!isUntouched) await result.save(output);
   if (result === old)
-    notice(printable(`Nothing new: ${isUntouched ? `${path} stays as it is` : `${output} is a copy of ${path}`}.`));
+    notice(`Nothing new: ${isUntouched ? `${path} stays as it is` : `${output} is a copy of ${path}`}.`);
   if (output === "-") return;
   const seconds = (performance.now() - start) / 1000;
   if (flags.json) return printJson({ ...report, seconds, output });

@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import type { LoadVectorsOptions } from "../node/api/vectors.js";
 import { addCommonOptions, addTextOptions, type CommonFlags, runOptions } from "./flags.js";
-import { notice, printable } from "./output.js";
+import { notice } from "./output.js";
 
 export interface VectorFlags extends CommonFlags {
   encoding?: string;
@@ -23,5 +23,5 @@ export function addVectorOptions(command: Command, example: string): Command {
 
 export async function loadOptions(flags: VectorFlags): Promise<LoadVectorsOptions & { seed?: number }> {
   const { encoding, skipBadLines } = flags;
-  return { ...(await runOptions(flags)), encoding, skipBadLines, onNotice: (text) => notice(printable(text)) };
+  return { ...(await runOptions(flags)), encoding, skipBadLines, onNotice: notice };
 }

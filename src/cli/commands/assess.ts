@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { TASK_NAMES } from "../../evaluate/assess.js";
 import { assess, type Assessment, type AssessOptions, type TaskName } from "../../node/api/vectors.js";
 import { number } from "../flags.js";
-import { notice, print, printable, printJson, printTable } from "../output.js";
+import { notice, print, printJson, printTable } from "../output.js";
 import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
@@ -40,7 +40,7 @@ export function register(program: Command): void {
     async (file: string, task: TaskName, set: string, flags: Flags) => {
       const options = { ...flags, kernels: undefined, ...(await loadOptions(flags)) };
       const result = await withProgress((bar) => assess(file, task, set, { ...options, onProgress: bar.show }));
-      for (const note of result.notes) notice(printable(note));
+      for (const note of result.notes) notice(note);
       if (flags.json) printJson(result);
       else describe(result, flags);
     },

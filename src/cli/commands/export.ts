@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
 import { type ExportFormat, type ExportReport, exportVectors } from "../../node/api/vectors.js";
 import { checkWritable } from "../../node/files.js";
-import { notice, printable, printJson } from "../output.js";
+import { notice, printJson } from "../output.js";
 import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
@@ -15,7 +15,7 @@ interface Flags extends VectorFlags {
 function describe({ files, vectors, dim, respeltCount, respelt }: ExportReport): void {
   if (respeltCount > 0) {
     const [{ label, as }] = respelt;
-    notice(printable(`Labels respelt to suit the format: ${grouped(respeltCount)}, such as "${label}" as "${as}".`));
+    notice(`Labels respelt to suit the format: ${grouped(respeltCount)}, such as "${label}" as "${as}".`);
   }
   notice(`Wrote ${grouped(vectors)} vectors of ${dim} numbers to ${files.join(" and ")}.`);
 }

@@ -19,7 +19,7 @@ function printSettings(settings: object): void {
 }
 
 async function run(source: string, flags: CommonFlags & InputFlags): Promise<void> {
-  const options = { ...graphOptions(flags), onNotice: (text: string) => notice(printable(text)) };
+  const options = { ...graphOptions(flags), onNotice: notice };
   const description = await withProgress((bar) => describe(source, { ...options, onProgress: bar.show }));
   if (description.kind === "graph") printGraphNotices({ name: description.name!, report: description.report });
   if (flags.json) return printJson(description);

@@ -3,7 +3,7 @@ import { checkRefinement, MAPS, type RefineOptions } from "../../indexing/refine
 import { refine } from "../../node/api/refining.js";
 import { number, repeated } from "../flags.js";
 import { loadGraph } from "../input.js";
-import { notice, printable, printJson, printTable } from "../output.js";
+import { notice, printJson, printTable } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 import { withProgress } from "../progress.js";
 import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
@@ -17,7 +17,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const graph = flags.graph === undefined ? undefined : await loadGraph(flags.graph, flags);
   const { vectors, report } = await withProgress((bar) => refine(file, { ...options, graph, onProgress: bar.show }));
   await vectors.save(flags.output);
-  if (report.steps === 0) notice(`No map validated better, so ${printable(flags.output)} has the same vectors.`);
+  if (report.steps === 0) notice(`No map validated better, so ${flags.output} has the same vectors.`);
   if (flags.output === "-") return;
   if (flags.json) return printJson(report);
   printTable(

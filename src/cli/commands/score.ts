@@ -3,7 +3,7 @@ import { grouped } from "../../core/numbers.js";
 import { loadModel } from "../../node/api/models.js";
 import { addCommonOptions, type CommonFlags, runOptions } from "../flags.js";
 import { addInputOptions, type InputFlags, loadRows } from "../input.js";
-import { notice, printable } from "../output.js";
+import { notice } from "../output.js";
 import { printTriples } from "../probabilities.js";
 
 async function run(path: string, source: string, flags: CommonFlags & InputFlags): Promise<void> {
@@ -12,7 +12,7 @@ async function run(path: string, source: string, flags: CommonFlags & InputFlags
   const scored = await model.score(rows, { skipUnknown: flags.skipBadLines });
   const skipped = rows.triples.length / 3 - scored.length;
   if (skipped > 0)
-    notice(`${printable(rows.name)}: skipped ${grouped(skipped)} of the triples, for a label that the model lacks.`);
+    notice(`${rows.name}: skipped ${grouped(skipped)} of the triples, for a label that the model lacks.`);
   await printTriples(model, scored, flags);
 }
 
