@@ -2,7 +2,7 @@
 import * as kbvec from "../browser/index.js";
 import { openSource } from "../core/sources.js";
 import { corpusFormatOfName } from "../formats/corpus-formats.js";
-import { uncompressedName } from "../formats/graph-formats.js";
+import { uncompressedName } from "../formats/file-names.js";
 import { findSplits } from "../formats/split-folder.js";
 import { sniffTensorFile } from "../formats/tensor-sniff.js";
 import { type Examples, type Moment, type Subject, subjectOf } from "./subject.js";

@@ -1,6 +1,7 @@
 import { type Answers, lowerBound } from "../graph/answers.js";
 import { type Queries, Side, sortByColumn } from "../graph/queries.js";
-import { RelationFacts, requireFacts } from "./density.js";
+import { RelationFacts } from "./density.js";
+import { requireFacts } from "./lean.js";
 import type { Scorer, Standings } from "./scorer.js";
 import type { ModelContent } from "./store.js";
 

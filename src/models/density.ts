@@ -1,5 +1,4 @@
 // The density of every candidate, for the queries of one direction at a time.
-import { InputError } from "../core/errors.js";
 import { lowerBound } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
 import { indices, pickTriples, Side, sortByColumn } from "../graph/queries.js";
@@ -9,11 +8,6 @@ import type { Machine } from "../kernels/machine.js";
 import { notFinite } from "./not-finite.js";
 import { BLOCK, planTripleScorer, TripleScorer } from "./triple-scorer.js";
 import type { Resident } from "./weights.js";
-
-export function requireFacts(facts: Facts, what: string): void {
-  if (facts.length > 0) return;
-  throw new InputError(`This is a lean model, which holds no facts, and ${what} needs them. Use the full model.`);
-}
 
 /** The facts that a model learnt, by relation. */
 export class RelationFacts {

@@ -5,9 +5,9 @@ import { FactSet } from "../graph/fact-set.js";
 import { countFacts, type Facts, joinFacts } from "../graph/graph.js";
 import { pickTriples, type Queries, Side } from "../graph/queries.js";
 import { logOddsOf } from "./calibration.js";
-import { requireFacts } from "./density.js";
 import { openQueries } from "./gaps.js";
 import { highest } from "./highest.js";
+import { requireFacts } from "./lean.js";
 import { measureRelations } from "./levels.js";
 import type { Model } from "./model.js";
 import { describeTriples, type ScoredTriple } from "./score.js";
@@ -128,13 +128,19 @@ function findDoubtful({ facts }: Model, wanted: Uint8Array, top: number, scores:
 }
 
 /** `judge` scores the model's own facts, for the doubtful ones. */
-export async function discover(model: Model, options: DiscoverOptions, judge: () => Promise<Float32Array>): Promise<Discovery[]> {
+export async function discover(
+  model: Model,
+  options: DiscoverOptions,
+  judge: () => Promise<Float32Array>,
+): Promise<Discovery[]> {
   const { top = 100, relations } = options;
   checkInteger("top", top, 1);
   checkInteger("questions", options.questions, 1);
   requireFacts(model.facts, "discovery");
   const wanted = new Uint8Array(model.relations.size).fill(relations ? 0 : 1);
   for (const label of relations ?? []) wanted[model.relations.resolve(label, "relation")] = 1;
-  const { triples, merits } = options.doubtful ? findDoubtful(model, wanted, top, await judge()) : await findMissing(model, wanted, top, options);
+  const { triples, merits } = options.doubtful
+    ? findDoubtful(model, wanted, top, await judge())
+    : await findMissing(model, wanted, top, options);
   return (await describeTriples(model, triples)).map((triple, row) => ({ ...triple, merit: merits[row] }));
 }

@@ -1,8 +1,9 @@
 import { indices } from "../graph/queries.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
-import { Field, loadDirection, planField, planFieldScratch, RelationFacts, requireFacts } from "./density.js";
+import { Field, loadDirection, planField, planFieldScratch, RelationFacts } from "./density.js";
 import { highest } from "./highest.js";
+import { requireFacts } from "./lean.js";
 import type { Model } from "./model.js";
 import type { Predictor, Ranked } from "./predict.js";
 import type { Query } from "./question.js";

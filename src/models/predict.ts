@@ -7,6 +7,7 @@ import type { Scored } from "../kernels/heaps.js";
 import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";
 import { highest } from "./highest.js";
+import { requireFacts } from "./lean.js";
 import type { Model } from "./model.js";
 import { placed, Query, type Question } from "./question.js";
 import type { ScanOptions } from "./scorer.js";
@@ -180,6 +181,7 @@ export async function predictAll(
   checkPositive("variance", options.variance);
   if (options.variance !== undefined && !options.density && !options.explain)
     throw new OptionError("variance belongs to the density. Give it with density or explain.");
+  if (options.novel) requireFacts(model.facts, "telling new answers from known ones");
   if (typeof options.explain === "number") checkInteger("explain", options.explain, 1);
   const queries = questions.map((question) => {
     try {

@@ -2,7 +2,7 @@
 import type { Answers } from "../graph/answers.js";
 import { countFacts, type Facts } from "../graph/graph.js";
 import { directionOf, indices, Side } from "../graph/queries.js";
-import { requireFacts } from "./density.js";
+import { requireFacts } from "./lean.js";
 import type { Model } from "./model.js";
 import { type LabelledTriple, labelTriple } from "./score.js";
 import type { TripleScorer } from "./triple-scorer.js";

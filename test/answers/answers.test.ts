@@ -69,6 +69,7 @@ describe("probabilities", () => {
     const lean = await loadModel(path);
     expect(await lean.score(withheld)).toEqual(await model.score(withheld));
     await expect(lean.predict({ head: "p0", relation: "knows" }, { explain: true })).rejects.toThrow(/lean model/);
+    await expect(lean.predict({ head: "p0", relation: "knows" }, { novel: true })).rejects.toThrow(/lean model/);
     await expect(discover(lean)).rejects.toThrow(/lean model/);
   });
 
@@ -163,7 +164,7 @@ describe("predict", () => {
 });
 
 test("score names an unknown label's row, or skips it", async () => {
-  const rows = { ...(await readRows([kept[0], ["p1", "knows", "nobody"], kept[1]])), name: "asked.tsv" };
+  const rows = await readRows(new File([`${kept[0].join("\t")}\np1\tknows\tnobody\n`], "asked.tsv"));
   await expect(model.score(rows)).rejects.toThrow(/^asked.tsv:2: Unknown entity "nobody"/);
   expect(await model.score(rows, { skipUnknown: true })).toEqual(await model.score(kept.slice(0, 2)));
 });

@@ -10,7 +10,7 @@ import {
   type Reason,
 } from "../../node/api/models.js";
 import { addCommonOptions, addTextOptions, type CommonFlags, number, runOptions } from "../flags.js";
-import { notice, printable, printFields, printJson, printJsonRows, shown } from "../output.js";
+import { notice, printFields, printJson, printJsonRows, shown } from "../output.js";
 import { noteCalibration } from "../probabilities.js";
 import { withProgress } from "../progress.js";
 
@@ -34,7 +34,6 @@ const tableRow = ({ reasons, ...prediction }: Prediction) => ({
 
 async function printNotices(model: Model, predictions: Prediction[], flags: Flags): Promise<void> {
   if (!flags.density) await noteCalibration(model, flags);
-  if (flags.novel && model.facts.length === 0) notice("This is a lean model: it holds no facts for --novel to hide.");
   const unsupported = predictions.filter(
     ({ supported, reasons }) => supported === false || reasons?.length === 0,
   ).length;
@@ -52,7 +51,7 @@ async function answerFile(model: Model, file: string, options: PredictOptions, f
   const questions = flags.skipBadLines ? read.filter((question) => model.understands(question)) : read;
   const skipped = badLines.count + read.length - questions.length;
   if (skipped > 0)
-    notice(`${printable(file)}: skipped ${grouped(skipped)} of the lines, as bad or for a label that the model lacks.`);
+    notice(`${file}: skipped ${grouped(skipped)} of the lines, as bad or for a label that the model lacks.`);
   const answers = await withProgress((bar) => model.predictAll(questions, { ...options, file, onProgress: bar.show }));
   await printNotices(model, answers.flat(), flags);
   if (flags.json) return printJsonRows(questions.map((question, at) => ({ ...question, answers: answers[at] })));

@@ -60,12 +60,13 @@ export function AskPanel(props: PanelProps) {
   const [given, setGiven] = useState({ head: "", relation: "", tail: "", ...examples.question });
   const [asked, setAsked] = useState(roles.find((role) => !given[role])!);
   const [novel, setNovel] = useState(false);
+  const hasFacts = model.facts.length > 0;
   const question = { ...given, [asked]: undefined };
   const isWhole = roles.every((role) => role === asked || given[role]);
   const { value: answers, error } = useAnswers(
     props,
     [question.head ?? "", question.tail ?? ""],
-    async () => (isWhole ? model.predict(question, { novel, explain: model.facts.length > 0 }) : undefined),
+    async () => (isWhole ? model.predict(question, { novel, explain: hasFacts }) : undefined),
     [question.relation, asked, novel],
   );
 
@@ -100,9 +101,11 @@ export function AskPanel(props: PanelProps) {
             />
           ))}
       </div>
-      <Check checked={novel} onChange={setNovel}>
-        Leave out known facts
-      </Check>
+      {hasFacts && (
+        <Check checked={novel} onChange={setNovel}>
+          Leave out known facts
+        </Check>
+      )}
       <p class="hint">{isWhole ? HINT : "Fill in both fields."}</p>
       <Problem error={error} />
       <ol class="results" aria-label="Answers">
