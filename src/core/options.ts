@@ -17,6 +17,9 @@ export interface Progress {
   fraction?: number;
 }
 
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 function refuse(name: string, expected: string, value: unknown): never {
   throw new OptionError(`${name} must be ${expected}, not ${typeof value === "string" ? `"${value}"` : value}.`);
 }

@@ -19,7 +19,7 @@ export async function* inPieces(chunks: AsyncIterable<Uint8Array>, most: number)
 }
 
 /** The same input, which says after each chunk what share of it has been read, where its size is known. */
-export function withProgress(input: Input, onFraction: (fraction?: number) => void): Input {
+export function reporting(input: Input, onFraction: (fraction?: number) => void): Input {
   async function* counted() {
     let bytes = 0;
     for await (const chunk of input.chunks) {

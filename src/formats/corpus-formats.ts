@@ -1,4 +1,4 @@
-import { uncompressedName } from "./graph-formats.js";
+import { uncompressedName } from "./file-names.js";
 
 export const CORPUS_FORMATS = ["mediawiki", "jsonl", "text"] as const;
 export type CorpusFormat = (typeof CORPUS_FORMATS)[number];

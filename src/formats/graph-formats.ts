@@ -1,3 +1,5 @@
+import { uncompressedName } from "./file-names.js";
+
 export const GRAPH_FORMATS = ["delimited", "jsonl", "json", "parquet", "ntriples", "nquads", "turtle", "trig"] as const;
 export type GraphFormat = (typeof GRAPH_FORMATS)[number];
 
@@ -11,9 +13,6 @@ const ENDINGS: Record<GraphFormat, string[]> = {
   turtle: ["ttl"],
   trig: ["trig"],
 };
-
-/** A file's name without the ending that compression gave it. */
-export const uncompressedName = (name: string): string => name.replace(/\.(gz|gzip|bz2|zst|zstd)$/i, "");
 
 /** The format that a file's name gives, as `facts.nt.bz2` does. */
 export function formatOfName(name: string): GraphFormat | undefined {

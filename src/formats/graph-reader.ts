@@ -7,7 +7,7 @@ import { StringList } from "../core/strings.js";
 import { Collector } from "../graph/collector.js";
 import { type Graph, isGraph, type ReadReport, type Triple } from "../graph/graph.js";
 import { BadLines } from "./bad-lines.js";
-import { withProgress } from "./chunks.js";
+import { reporting } from "./chunks.js";
 import { checkColumns, type Columns } from "./columns.js";
 import { checkDelimiter } from "./dialect.js";
 import { GRAPH_FORMATS, type GraphFormat } from "./graph-formats.js";
@@ -159,7 +159,7 @@ export class GraphReader {
   /** Gives the file's name. */
   async readFile(source: Source): Promise<string> {
     const { signal, onProgress } = this.#options;
-    const input = withProgress(await this.#files.open(source, signal), (fraction) =>
+    const input = reporting(await this.#files.open(source, signal), (fraction) =>
       onProgress?.({ stage: "reading", fraction }),
     );
     this.starts.push({ name: input.name, firstRow: this.collector.count });

@@ -1,19 +1,36 @@
-import { InputError } from "../core/errors.js";
+import { InputError, OptionError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
-import { readText } from "./text.js";
+import { isRecord } from "../core/options.js";
+import { readText, wholeText } from "./text.js";
 
-const MOST_CHARACTERS = 2 ** 28;
-
-/** A file's one JSON value. `expected` is a sentence that says what to give instead of one that cannot be read. */
-export async function readJsonFile(input: Input, expected: string): Promise<unknown> {
-  const place = { file: input.name };
-  let text = "";
-  for await (const chunk of readText(input)) {
-    if ((text += chunk).length > MOST_CHARACTERS) throw new InputError(`this is too long. ${expected}`, place);
-  }
+/** `expected` is a sentence that says what to give instead of text that cannot be read. */
+export function parseJson(file: string, text: string, expected: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`this is not JSON (${(error as Error).message}). ${expected}`, place);
+    throw new InputError(`this is not JSON (${(error as Error).message}). ${expected}`, { file });
   }
+}
+
+/** A file's one JSON value. */
+export async function readJsonFile(input: Input, expected: string): Promise<unknown> {
+  return parseJson(input.name, await wholeText(input.name, readText(input), expected), expected);
+}
+
+/** An object of settings that pass `check`: the file's whole value, or its key `settings`, as the commands print it. */
+export async function readSettingsFile<Settings>(
+  input: Input,
+  expected: string,
+  check: (settings: Settings) => unknown,
+): Promise<Settings> {
+  const place = { file: input.name };
+  const value = await readJsonFile(input, expected);
+  const settings = isRecord(value) ? (value.settings ?? value) : value;
+  if (!isRecord(settings)) throw new InputError(`these are not settings. ${expected}`, place);
+  try {
+    check(settings as Settings);
+  } catch (error) {
+    throw error instanceof OptionError ? new InputError(error.message, place) : error;
+  }
+  return settings as Settings;
 }

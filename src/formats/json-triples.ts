@@ -1,10 +1,8 @@
-import { InputError, LimitError } from "../core/errors.js";
-import type { Lines } from "./text.js";
+import { InputError } from "../core/errors.js";
+import { parseJson } from "./json-file.js";
+import { type Lines, wholeText } from "./text.js";
 import { TripleRecords } from "./triple-records.js";
 import type { Reading } from "./triple-table.js";
-
-/** A document is parsed whole. */
-const MAX_DOCUMENT = 2 ** 28;
 
 /** One triple a line, as an array or an object. */
 export async function readJsonLines(batches: AsyncIterable<Lines>, reading: Reading): Promise<void> {
@@ -32,19 +30,8 @@ export async function readJsonLines(batches: AsyncIterable<Lines>, reading: Read
 /** One array of triples. Messages number its elements in place of lines. */
 export async function readJsonArray(texts: AsyncIterable<string>, reading: Reading): Promise<void> {
   const { file } = reading;
-  let document = "";
-  for await (const text of texts) {
-    document += text;
-    if (document.length > MAX_DOCUMENT) {
-      throw new LimitError(`${file}: a JSON array is limited to ${MAX_DOCUMENT} characters. Write one triple a line.`);
-    }
-  }
-  let array: unknown;
-  try {
-    array = JSON.parse(document.trim() || "[]");
-  } catch (error) {
-    throw new InputError(`not valid JSON (${(error as Error).message}).`, { file });
-  }
+  const advice = "Write one triple a line, whose faults are found by line.";
+  const array = parseJson(file, (await wholeText(file, texts, "Write one triple a line.")).trim() || "[]", advice);
   if (!Array.isArray(array)) throw new InputError("expected a JSON array of triples, or one triple a line.", { file });
   const records = new TripleRecords({ ...reading, file: `${file} (element)` });
   array.forEach((record, at) => records.add(record, at + 1));

@@ -1,16 +1,15 @@
 // The NLP Interchange Format: texts, and the entities that spans of them name, as Turtle or N-Triples.
 import { Parser, type Quad } from "n3";
-import { InputError, LimitError } from "../core/errors.js";
+import { InputError } from "../core/errors.js";
 import type { Input } from "../core/io.js";
 import { COMMON_PREFIXES } from "../core/iri.js";
 import type { Document, Link } from "../text/document.js";
-import { type BadLines, readText } from "./text.js";
+import { type BadLines, readText, wholeText } from "./text.js";
 
 const NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#";
 const IDENTITY = "http://www.w3.org/2005/11/its/rdf#taIdentRef";
 const SAME_AS = `${COMMON_PREFIXES.get("owl")}sameAs`;
 const WIKI_ENTITY = /^https?:\/\/[^/]*(dbpedia\.org\/resource|wikipedia\.org\/wiki)\//;
-const MOST_CHARACTERS = 2 ** 27;
 
 export interface NifSet {
   /** Each link's title is an IRI. Links are in order, and may overlap. */
@@ -24,11 +23,7 @@ export const opensAsNif = (bytes: Uint8Array): boolean =>
   new TextDecoder().decode(bytes.filter((byte) => byte !== 0)).includes(`<${NIF}`);
 
 async function readStatements(input: Input, encoding?: string): Promise<Quad[]> {
-  let text = "";
-  for await (const chunk of readText(input, { encoding })) {
-    if ((text += chunk).length <= MOST_CHARACTERS) continue;
-    throw new LimitError(`${input.name}: a NIF file may have ${MOST_CHARACTERS} characters at most.`);
-  }
+  const text = await wholeText(input.name, readText(input, { encoding }), "Split the set into several files.");
   try {
     return new Parser({ format: "TriG" }).parse(text);
   } catch (error) {

@@ -3,10 +3,11 @@ import type { Files, Source } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
 import type { Page } from "../text/document.js";
 import { BadLines } from "./bad-lines.js";
-import { abandon, peek, withProgress } from "./chunks.js";
+import { abandon, peek, reporting } from "./chunks.js";
 import { CORPUS_FORMATS, type CorpusFormat, corpusFormatOfName, corpusFormatOfText } from "./corpus-formats.js";
 import { checkPage, readJsonPages, readPlainText } from "./documents.js";
-import { formatOfName, uncompressedName } from "./graph-formats.js";
+import { baseName, uncompressedName } from "./file-names.js";
+import { formatOfName } from "./graph-formats.js";
 import { checkEncoding, readText } from "./text.js";
 
 /** A file, a folder, a URL, a stream, or a page; or any number of those. */
@@ -89,7 +90,7 @@ export class CorpusReader {
 
   async #gather(paths: string[], found: string[], depth: number): Promise<void> {
     for (const path of paths) {
-      const name = path.split(/[/\\]/).at(-1)!;
+      const name = baseName(path);
       if (name.startsWith(".") || name === "__MACOSX") continue;
       const inner = await this.files.list(path);
       if (inner && depth >= MOST_FOLDER_DEPTH) {
@@ -103,7 +104,7 @@ export class CorpusReader {
 
   async *#readFile(source: Source, share: (fraction: number) => number): AsyncGenerator<Page> {
     const { badLines, options } = this;
-    const input = withProgress(await this.files.open(source, options.signal), (fraction) =>
+    const input = reporting(await this.files.open(source, options.signal), (fraction) =>
       options.onProgress?.({ stage: "reading", fraction: fraction && share(fraction) }),
     );
     const file = input.name;

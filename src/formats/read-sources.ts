@@ -7,7 +7,7 @@ import { checkFilters } from "../graph/filter.js";
 import { type Graph, type ReadReport, selectFacts, type Triple } from "../graph/graph.js";
 import { markSameAs, SAME_AS } from "../graph/same-as.js";
 import { BadLines } from "./bad-lines.js";
-import { uncompressedName } from "./graph-formats.js";
+import { uncompressedName } from "./file-names.js";
 import { listSources } from "./graph-reader.js";
 import { type GraphSource, readGraph, type ReadGraphOptions } from "./read-graph.js";
 import { readPairs } from "./read-lists.js";

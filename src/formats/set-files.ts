@@ -2,6 +2,7 @@
 import { InputError, LimitError } from "../core/errors.js";
 import type { Files, Source } from "../core/io.js";
 import { readTable, type Row } from "./delimited.js";
+import { baseName } from "./file-names.js";
 import { BadLines, readLines } from "./text.js";
 
 export interface SetOptions {
@@ -34,8 +35,6 @@ const MAX_DEPTH = 8;
 const SAMPLE_LINES = 200;
 /** How many lines of title and header may come before the first row. */
 const MAX_LEAD = 5;
-
-const baseName = (path: string) => path.split(/[/\\]/).at(-1)!;
 
 async function readAll(files: Files, source: Source, options: SetOptions, badLines: BadLines, depth = 0) {
   const entries = await files.list(source);

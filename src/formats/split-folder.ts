@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { Source } from "../core/io.js";
-import { formatOfName, uncompressedName } from "./graph-formats.js";
+import { baseName, uncompressedName } from "./file-names.js";
+import { formatOfName } from "./graph-formats.js";
 
 export type Split = "train" | "valid" | "test";
 
@@ -24,7 +25,7 @@ const NAMES = /^((entity|relation)[-_]?)?names$|^(entity|relation)2(text|name)$/
 /** Tells the splits among a folder's entries by their names: `train.txt`, `dev.tsv.gz`, `wn18-test.csv`. */
 export function findSplits(folder: string, paths: readonly string[]): SplitFolder {
   const entries = paths.flatMap((path) => {
-    const name = uncompressedName(path.split(/[/\\]/).at(-1)!);
+    const name = uncompressedName(baseName(path));
     // Hidden files and the locks that office programs leave are no data.
     const data = !/^[.~]/.test(name) && (formatOfName(name) || /^[^.]*$|\.txt$/i.test(name));
     return data ? [{ path, stem: name.replace(/\.\w+$/, "").toLowerCase() }] : [];

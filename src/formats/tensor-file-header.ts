@@ -1,5 +1,6 @@
 // The header of a stored file: safetensors' own, with kbvec's fields under `__metadata__`. See docs/files.md.
-import { InputError } from "../core/errors.js";
+import { InputError, OptionError } from "../core/errors.js";
+import { isRecord } from "../core/options.js";
 
 export const ARRAY_TYPES = { F64: Float64Array, F32: Float32Array, U32: Uint32Array, I32: Int32Array, U8: Uint8Array };
 export type Dtype = keyof typeof ARRAY_TYPES;
@@ -40,8 +41,14 @@ export function damaged(file: string, cause: string): InputError {
   return new InputError(`the file is damaged: ${cause}. Copy or make it again.`, { file });
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+/** Runs a check that is meant for options on what a file stores. */
+export function checkStored<Result>(file: string, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof OptionError ? damaged(file, `in its header, ${error.message.slice(0, -1)}`) : error;
+  }
+}
 
 const isCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isSafeInteger(count) && count >= 0);

@@ -10,6 +10,7 @@ export { BadLines, readBytes };
 
 /** In UTF-16 units. */
 export const MAX_LINE = 2 ** 24;
+const MAX_WHOLE = 2 ** 28;
 
 export interface TextOptions {
   /** A name that `TextDecoder` knows. The default is UTF-8, and a byte-order mark overrides it. */
@@ -140,6 +141,17 @@ export async function* readText(input: Input, options: TextOptions = {}): AsyncG
     yield begun ? text : text.replace(/^\ufeff/, "");
     begun = true;
   }
+}
+
+/** All the text as one string, for a format that is parsed whole. `advice` is a sentence on what to do past the limit. */
+export async function wholeText(file: string, texts: AsyncIterable<string>, advice: string): Promise<string> {
+  let whole = "";
+  for await (const text of texts) {
+    if ((whole += text).length > MAX_WHOLE) {
+      throw new LimitError(`${file}: the text passes the limit of ${MAX_WHOLE} characters. ${advice}`);
+    }
+  }
+  return whole;
 }
 
 /** The input's lines in batches, empty ones included. A line ends with LF, CRLF or CR. */

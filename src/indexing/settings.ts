@@ -60,7 +60,8 @@ const PLAIN_WEIGHTS = Object.fromEntries(SOURCES.map((name) => [name, name === "
 const weightAt = (distance: number) => 1 / (distance * Math.sqrt(distance));
 
 function checkOptions(options: SettingsOptions): void {
-  const { window, positionWeights, weights = {} } = options;
+  const { window, positionWeights, weights } = options;
+  if (!Array.isArray(positionWeights ?? [])) throw new OptionError("positionWeights must be a list of numbers.");
   checkChoice("method", options.method, METHODS);
   checkChoice("index", options.index, INDEX_KINDS);
   checkInteger("dim", options.dim, 1, 2048);
@@ -73,7 +74,7 @@ function checkOptions(options: SettingsOptions): void {
   for (const weight of positionWeights ?? []) {
     checkNumber("A position's weight", weight, LEAST_POSITION_WEIGHT, MOST_WEIGHT);
   }
-  for (const [name, weight] of Object.entries(weights)) {
+  for (const [name, weight] of Object.entries(weights ?? {})) {
     checkChoice("A source", name, SOURCES);
     checkNumber(`The weight of ${name}`, weight, 0, MOST_WEIGHT);
   }

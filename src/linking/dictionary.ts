@@ -95,6 +95,29 @@ export function dictionaryTensors(dictionary: Dictionary): Record<string, Tensor
 
 export const hasDictionary = ({ attachments }: Vectors): boolean => attachments.has("anchors.phrases");
 
+/** Whether every id and every range of a stored dictionary lies within what it refers to. */
+function isConsistent(dictionary: Dictionary): boolean {
+  const { entities, phrases, standsFor, linked, seen, senseStarts, targets, forms, counts } = dictionary;
+  const { exampleStarts, articles, neighbors } = dictionary;
+  const divides = (starts: Uint32Array, count: number, { length }: Uint32Array) =>
+    starts.length === count + 1 &&
+    starts[count] === length &&
+    starts.every((start, at) => start >= (starts[at - 1] ?? 0));
+  const areEntities = (ids: Uint32Array) => ids.every((id) => id < entities.size);
+  const steps = phrases.steps.pack();
+  return (
+    standsFor.length === entities.size &&
+    articles.length === neighbors.length &&
+    [linked, seen].every(({ length }) => length === phrases.size) &&
+    [forms, counts].every(({ length }) => length === targets.length) &&
+    divides(senseStarts, phrases.size, targets) &&
+    divides(exampleStarts, targets.length, articles) &&
+    [standsFor, targets].every(areEntities) &&
+    articles.every((id) => id < entities.size || id === NO_ARTICLE) &&
+    steps.every((word, at) => (at % 2 === 0 ? word <= at / 2 : word < phrases.words.size))
+  );
+}
+
 export async function readDictionary(vectors: Vectors): Promise<Dictionary> {
   const { attachments } = vectors;
   if (!hasDictionary(vectors)) {
@@ -112,5 +135,7 @@ export async function readDictionary(vectors: Vectors): Promise<Dictionary> {
     phrases: new Phrases(await readLabels(attachments, "anchors.words"), new PairIds(await column("phrases"))),
   } as Dictionary;
   for (const name of COLUMNS) dictionary[name] = await column(name);
+  if (!isConsistent(dictionary))
+    throw damaged(attachments.name, "the parts of its anchor dictionary do not fit together");
   return dictionary;
 }

@@ -1,7 +1,7 @@
 // How a graph model lies in a stored file. See docs/files.md.
 import { type MemoryOptions, mostLoadedBytes } from "../core/budget.js";
-import { InputError, OptionError } from "../core/errors.js";
-import { damaged } from "../formats/tensor-file-header.js";
+import { InputError } from "../core/errors.js";
+import { checkStored, damaged } from "../formats/tensor-file-header.js";
 import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
 import type { Vocabulary } from "../graph/align.js";
 import { countFacts, type Facts } from "../graph/graph.js";
@@ -69,13 +69,14 @@ export function readSettings(file: TensorReader): Settings {
       file: file.name,
     });
   }
-  const settings = file.metadata.settings as Settings | undefined;
-  if (!settings?.model || !settings.dim) throw damaged(file.name, "it has no settings");
-  try {
-    checkSettings(settings);
-  } catch (error) {
-    throw error instanceof OptionError ? damaged(file.name, `its ${error.message.slice(0, -1)}`) : error;
-  }
+  return storedSettings(file);
+}
+
+/** The settings of a model or a checkpoint. */
+export function storedSettings({ name, metadata }: TensorReader): Settings {
+  const settings = metadata.settings as Settings | undefined;
+  if (!settings?.model || !settings.dim) throw damaged(name, "it has no settings");
+  checkStored(name, () => checkSettings(settings));
   return settings;
 }
 

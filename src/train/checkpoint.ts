@@ -1,11 +1,14 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
+import { damaged, elementCount } from "../formats/tensor-file-header.js";
 import { digestOf, flat, labelTensors, openTensorFile, writeTensorFile } from "../formats/tensor-file.js";
 import type { Settings } from "../models/settings.js";
-import type { Weights } from "../models/weights.js";
+import { shapeOf, storedSettings } from "../models/store.js";
+import { parameterShape, type Weights } from "../models/weights.js";
 import type { TrainingData } from "./data.js";
 import type { Request, TrainOptions } from "./options.js";
 import type { RunState } from "./run.js";
+import { STAGES } from "./schedule.js";
 
 const CHECKPOINT_SECONDS = 60;
 
@@ -24,6 +27,16 @@ export async function fingerprint(platform: Platform, data: TrainingData): Promi
   const parts = [...labels, facts, valid, test, ...(start ? [start.ids, start.rows] : [])];
   const digests = parts.map(async (part) => `${part.length}:${await digestOf(platform, part)}`);
   return (await Promise.all(digests)).join(" ");
+}
+
+function isRunState(value: unknown, { updates, schedule }: Settings, isTimed: boolean): value is RunState {
+  const { stage, cursor, ends, seconds, declines } = (value ?? {}) as RunState;
+  if (!Array.isArray(ends) || !(seconds >= 0)) return false;
+  const areCounts = [stage, declines, cursor?.batches, cursor?.updates, ...ends].every(
+    (count) => Number.isSafeInteger(count) && count >= 0,
+  );
+  const last = isTimed ? Infinity : (schedule?.ends.at(-1) ?? updates);
+  return areCounts && (isTimed || ends.length === STAGES) && ends.every((end, at) => end <= (ends[at + 1] ?? last));
 }
 
 /** The checkpoint that lies beside an output. It belongs to one graph and one request. */
@@ -86,23 +99,33 @@ export class Checkpoint {
         file: this.path,
       });
     if (file.kind !== "checkpoint") throw refuse("is not a checkpoint");
-    const { data, request, settings, state } = file.metadata as { data: string; request: Request } & Omit<
-      Snapshot,
-      "weights" | "optimizer"
-    >;
+    const { data, request } = file.metadata as { data: string; request?: Request };
     const names = Object.keys({ ...request, ...this.request }) as (keyof Request)[];
-    const changed = names.filter((name) => JSON.stringify(request[name]) !== JSON.stringify(this.request[name]));
+    const changed = names.filter((name) => JSON.stringify(request?.[name]) !== JSON.stringify(this.request[name]));
     if (changed.length > 0) throw refuse(`checkpoint was made with other settings (${changed.join(", ")})`);
     if (data !== (await fingerprint(this.platform, this.data))) throw refuse("checkpoint was made from other data");
 
-    const read = (name: string) => file.read(name, Float32Array);
+    const settings = storedSettings(file);
+    const { state } = file.metadata;
+    if (!isRunState(state, settings, this.request.time !== undefined))
+      throw damaged(this.path, "its place in the schedule is not valid");
+    const shape = shapeOf({ ...this.data, settings });
+    const read = (name: string, length: number) => file.read(name, Float32Array, [length]);
     const readWeights = async (prefix: string) => ({
-      entities: await read(`${prefix}entities`),
-      parameters: await read(`${prefix}parameters`),
+      entities: await read(`${prefix}entities`, shape.entityCount * shape.dim),
+      parameters: await read(`${prefix}parameters`, elementCount(parameterShape(shape))),
     });
+    const rows = settings.recipe === "paper" ? 0 : shape.entityCount + 2 * shape.relationCount;
     const best = file.has("best.entities") ? await readWeights("best.") : undefined;
+    const snapshot = {
+      settings,
+      state,
+      weights: await readWeights(""),
+      best,
+      optimizer: await read("optimizer", rows),
+    };
     this.exists = true;
-    return { settings, state, weights: await readWeights(""), best, optimizer: await read("optimizer") };
+    return snapshot;
   }
 
   async #write({ settings, state, weights, best, optimizer }: Snapshot): Promise<void> {

@@ -1,16 +1,17 @@
 // Joins accumulated vectors that were made apart.
-import { allOf } from "../core/floats.js";
 import { InputError } from "../core/errors.js";
+import { allOf } from "../core/floats.js";
 import { sum } from "../core/numbers.js";
 import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
+import { checkStored } from "../formats/tensor-file-header.js";
 import { translate } from "../graph/align.js";
 import { type InputSummary, sumIndexVectors } from "../indexing/accumulate.js";
 import { Job } from "../indexing/job.js";
 import { digestTensors, hasDigest, readDigests } from "../indexing/ledger.js";
 import { hasMemberships, membershipTensors, readMemberships } from "../indexing/memberships.js";
 import { joinReserves } from "../indexing/reserve.js";
-import { type Settings, SOURCES } from "../indexing/settings.js";
+import { resolveSettings, type Settings, SOURCES } from "../indexing/settings.js";
 import { mergeDictionaries } from "../linking/merge-dictionaries.js";
 import { Attachments } from "../vectors/attachments.js";
 import { Products } from "../vectors/products.js";
@@ -32,8 +33,11 @@ const MUST_AGREE = ["method", "dim", "seed", "index", "window", "positionWeights
 /** Shards have no axes in common, so the map between them is all but free. */
 const SHARD_STIFFNESS = 0.01;
 
-export function settingsOf({ metadata, counts, kinds, attachments }: Vectors): Settings {
-  if (counts && kinds && metadata.input && metadata.settings) return metadata.settings as Settings;
+export function settingsOf({ metadata, dim, counts, kinds, attachments }: Vectors): Settings {
+  const { input, settings, sources } = metadata as { input?: object; settings?: Settings; sources?: string[] };
+  if (counts && kinds && input && settings?.dim === dim && Array.isArray(sources)) {
+    return checkStored(attachments.name, () => resolveSettings(settings));
+  }
   const cause = "these vectors have no counts or settings. Only those that kbvec accumulate made can grow.";
   throw new InputError(cause, { file: attachments.name });
 }
