@@ -164,7 +164,7 @@ describe("predict", () => {
 });
 
 test("score names an unknown label's row, or skips it", async () => {
-  const rows = await readRows(new File([`${kept[0].join("\t")}\np1\tknows\tnobody\n`], "asked.tsv"));
+  const rows = await readRows(new File([`${kept[0].join("\t")}\np1\tknows\tnobody\n${kept[1].join("\t")}`], "asked.tsv"));
   await expect(model.score(rows)).rejects.toThrow(/^asked.tsv:2: Unknown entity "nobody"/);
   expect(await model.score(rows, { skipUnknown: true })).toEqual(await model.score(kept.slice(0, 2)));
 });
