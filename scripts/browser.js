@@ -4,7 +4,7 @@ import { basename, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 const TWINS = {
-  "src/formats/gunzip.js": "src/browser/twins/gunzip.ts",
+  "src/formats/bytes/gunzip.js": "src/browser/twins/gunzip.ts",
   "src/node/cluster.js": "src/browser/twins/disk.ts",
   "src/node/files.js": "src/browser/twins/files.ts",
   "src/node/graph-files.js": "src/browser/twins/disk.ts",

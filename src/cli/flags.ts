@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError, OptionError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
-import { CORPUS_FORMATS } from "../formats/corpus-formats.js";
+import { CORPUS_FORMATS } from "../formats/corpora/corpus-formats.js";
 import { notice } from "./output.js";
 
 export interface CommonFlags {

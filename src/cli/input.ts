@@ -1,12 +1,12 @@
 import { Option, type Command } from "commander";
-import { GRAPH_FORMATS } from "../formats/graph-formats.js";
+import { GRAPH_FORMATS } from "../formats/graphs/graph-formats.js";
 import {
-  readGraph,
-  readRows,
   type Graph,
   type GraphSource,
+  readGraph,
   type ReadGraphOptions,
   type ReadOptions,
+  readRows,
   type ReadRowsOptions,
   type Rows,
 } from "../node/api/graphs.js";

@@ -1,6 +1,6 @@
 // Results go to standard output, and notices to standard error.
 import { grouped } from "../core/numbers.js";
-import { guardLabel } from "../formats/spreadsheet.js";
+import { guardLabel } from "../formats/tables/spreadsheet.js";
 
 type Cell = string | number | boolean | undefined;
 

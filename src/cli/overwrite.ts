@@ -1,5 +1,5 @@
 import { OptionError } from "../core/errors.js";
-import { sniffTensorFile } from "../formats/tensor-sniff.js";
+import { sniffTensorFile } from "../formats/stored/sniff.js";
 import { checkWritable } from "../node/files.js";
 import { areSameFile, isFile } from "../node/paths.js";
 import { platform } from "../node/platform.js";

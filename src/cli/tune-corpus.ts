@@ -1,7 +1,7 @@
 // `tune` on a corpus.
 import type { Command } from "commander";
 import { grouped } from "../core/numbers.js";
-import type { CorpusFormat } from "../formats/corpus-formats.js";
+import type { CorpusFormat } from "../formats/corpora/corpus-formats.js";
 import { type CorpusTuneOptions, tuneCorpus } from "../node/api/refining.js";
 import { platform } from "../node/platform.js";
 import { type CommonFlags, corpusFormatOption, number, refuseFlags, repeated, runOptions } from "./flags.js";
@@ -32,7 +32,7 @@ export function addCorpusOptions(command: Command): Command {
 
 /** Undefined where the sources are a graph. */
 export async function tuneIfCorpus(sources: string[], flags: CorpusFlags) {
-  const { holdsArticles } = await import("../formats/corpus-sniff.js");
+  const { holdsArticles } = await import("../formats/corpora/corpus-sniff.js");
   const isCorpus = flags.corpusFormat !== undefined || (await holdsArticles(platform, sources[0]));
   refuseFlags(
     flags,

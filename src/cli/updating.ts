@@ -1,8 +1,8 @@
 // The `update` command, for a graph model and for accumulated vectors.
 import { OptionError } from "../core/errors.js";
 import { grouped } from "../core/numbers.js";
-import { type CorpusFormat, corpusFormatOfName } from "../formats/corpus-formats.js";
-import { formatOfName } from "../formats/graph-formats.js";
+import { type CorpusFormat, corpusFormatOfName } from "../formats/corpora/corpus-formats.js";
+import { formatOfName } from "../formats/graphs/graph-formats.js";
 import type { Model } from "../models/model.js";
 import {
   mergeVectors,

@@ -1,6 +1,7 @@
-import { InputError, UnknownLabelError } from "./errors.js";
-import { COMMON_PREFIXES, localName } from "./iri.js";
-import { fold, nearest } from "./spelling.js";
+import { InputError } from "./errors.js";
+import { COMMON_PREFIXES } from "./iri.js";
+import { LabelSearch } from "./label-search.js";
+import { toLabel } from "./spelling.js";
 import { StringSet } from "./string-set.js";
 import { StringVolumes } from "./string-volumes.js";
 import { StringList } from "./strings.js";
@@ -24,14 +25,6 @@ export interface PackedLabels {
   dropped?: Uint32Array;
 }
 
-/** Nothing below U+0300 changes under NFC, and the test is far cheaper than the call. */
-const MAY_COMPOSE = /[\u0300-\uffff]/;
-
-/** Text as a label: trimmed and NFC-normalised. */
-export function toLabel(text: string): string {
-  return MAY_COMPOSE.test(text) ? text.trim().normalize() : text.trim();
-}
-
 /** Distinct labels, numbered in the order in which they were added. */
 export class Labels {
   #labels = new StringVolumes();
@@ -40,8 +33,8 @@ export class Labels {
   #nameAt: number[] | undefined = [];
   #prefixes = new Map<string, string>();
   #dropped = 0;
-  /** The ids that each folded name, alias and local name may stand for. Built when a search first needs it. */
-  #others?: { keys: StringSet; ids: (number | number[])[] };
+  /** Made when a search first needs it. */
+  #search?: LabelSearch;
 
   /** @internal */
   static from(labels: Iterable<string>): Labels {
@@ -107,13 +100,13 @@ export class Labels {
 
   /** @internal The label's id, which is new if the label is. */
   add(label: string): number {
-    this.#others = undefined;
+    this.#search = undefined;
     return this.#labels.add(label);
   }
 
   /** @internal As `add` for each of some hundreds of well-formed labels, and faster. */
   addAll(labels: readonly string[]): Int32Array {
-    this.#others = undefined;
+    this.#search = undefined;
     return this.#labels.addAll(labels);
   }
 
@@ -145,7 +138,7 @@ export class Labels {
     this.#nameAt ??= Array.from({ length: this.#names.size }, (_, at) => at + 1);
     while (this.#nameAt.length < id) this.#nameAt.push(0);
     this.#nameAt[id] = this.#names.push(lines.join("\n")) + 1;
-    this.#others = undefined;
+    this.#search = undefined;
   }
 
   /** @internal Takes over the names and prefixes that another table has for the same labels, which `respell` gives as they are here. */
@@ -158,39 +151,14 @@ export class Labels {
     }
   }
 
-  /** As `resolve`, but −1 for what is unknown or ambiguous. */
+  /** The id of what a user typed: a label, a prefixed name, or an unambiguous local name, display name or alias. Else −1. */
   lookup(typed: string): number {
-    const ids = this.#meanings(toLabel(typed));
-    return ids.length === 1 ? ids[0] : -1;
+    return (this.#search ??= new LabelSearch(this)).lookup(typed);
   }
 
-  /**
-   * The id of what a user typed: a label, a prefixed name, or an unambiguous local name, display name or alias.
-   * `kind` is the word for it in the error, such as "entity".
-   */
-  /** @internal */
+  /** @internal As `lookup`, with an error in place of −1. `kind` is the word for the label there, such as "entity". */
   resolve(typed: string, kind: string): number {
-    if (typeof typed !== "string") throw new InputError(`The ${kind} must be a string, not ${String(typed)}.`);
-    const label = toLabel(typed);
-    const ids = this.#meanings(label);
-    if (ids.length === 1) return ids[0];
-
-    const close = ids.length > 1 ? ids.slice(0, 5) : nearest(label, this.size, (id) => this.#spellings(id, true));
-    const choices = close.map((id) => `"${this.at(id)}"${this.nameOf(id) ? ` (${this.nameOf(id)})` : ""}`);
-    const sentences = [
-      ids.length > 1 ? `The ${kind} "${typed}" fits ${ids.length} labels.` : `Unknown ${kind} "${typed}".`,
-    ];
-    if (close.length > 0) sentences.push(`Did you mean ${choices.join(" or ")}?`);
-    if (ids.length === 0 && this.#dropped > 0) {
-      sentences.push(
-        `It may be among the ${this.#dropped} left out as rare, by a filter or for want of a training fact.`,
-      );
-    }
-    throw new UnknownLabelError(
-      sentences.join(" "),
-      typed,
-      close.map((id) => this.at(id)),
-    );
+    return (this.#search ??= new LabelSearch(this)).resolve(typed, kind, this.#dropped);
   }
 
   /** @internal These labels, with their names, numbered in the given order. The rest count as left out. */
@@ -237,36 +205,5 @@ export class Labels {
   #namesOf(id: number): string[] {
     const at = this.#nameAt ? (this.#nameAt[id] ?? 0) - 1 : id;
     return at >= 0 && at < this.#names.size ? this.#names.at(at).split("\n") : [""];
-  }
-
-  #spellings(id: number, withLabel = false): string[] {
-    const label = this.at(id);
-    const names = this.#namesOf(id);
-    const locals = [label, ...names.slice(1)].map((each) => toLabel(localName(each) ?? ""));
-    return [withLabel ? label : "", ...locals, ...names].filter(Boolean);
-  }
-
-  /** Every id that the text may stand for, by the most exact reading that fits any. */
-  #meanings(text: string): number[] {
-    const id = this.findIri(text);
-    if (id >= 0) return [id];
-    this.#others ??= this.#indexOthers();
-    const ids = [this.#others.ids[this.#others.keys.find(fold(text))] ?? []].flat();
-    const sameCase = ids.filter((id) => this.#spellings(id).includes(text));
-    return sameCase.length > 0 ? sameCase : ids;
-  }
-
-  #indexOthers() {
-    const keys = new StringSet();
-    const ids: (number | number[])[] = [];
-    for (let id = 0; id < this.size; id++) {
-      for (const spelling of this.#spellings(id)) {
-        const key = keys.add(fold(spelling));
-        const earlier = ids[key] ?? id;
-        if (typeof earlier === "number") ids[key] = earlier === id ? id : [earlier, id];
-        else if (earlier.at(-1) !== id) earlier.push(id);
-      }
-    }
-    return { keys, ids };
   }
 }

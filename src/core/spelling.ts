@@ -1,5 +1,13 @@
 import { distance } from "fastest-levenshtein";
 
+/** Nothing below U+0300 changes under NFC, and the test is far cheaper than the call. */
+const MAY_COMPOSE = /[\u0300-\uffff]/;
+
+/** Text as a label: trimmed and NFC-normalised. */
+export function toLabel(text: string): string {
+  return MAY_COMPOSE.test(text) ? text.trim().normalize() : text.trim();
+}
+
 /** Text without the differences that people overlook: case, and underscores for spaces. */
 export const fold = (text: string): string => text.toLowerCase().replaceAll("_", " ");
 

@@ -1,3 +1,4 @@
+import { withRoom } from "./arrays.js";
 import { InputError, LimitError } from "./errors.js";
 
 const MAX_BYTES = 2 ** 32 - 1;
@@ -6,15 +7,6 @@ const JOINED_AT_ONCE = 512;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-/** The array itself if it has `length` elements, or else a copy with room to spare. */
-export function withRoom<Items extends Uint8Array | Uint32Array>(items: Items, length: number): Items {
-  if (length <= items.length) return items;
-  const Kind = items instanceof Uint8Array ? Uint8Array : Uint32Array;
-  const grown = new Kind(Math.max(length, Math.min(2 * items.length, MAX_BYTES)));
-  grown.set(items);
-  return grown as Items;
-}
 
 const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 

@@ -1,5 +1,5 @@
 import { mean } from "../core/numbers.js";
-import { type Analogy, type RatedRelation, readAnalogySet, type WordPair } from "../formats/analogy-sets.js";
+import { type Analogy, type RatedRelation, readAnalogySet, type WordPair } from "../formats/sets/analogy-sets.js";
 import type { Given } from "../vectors/batch.js";
 import type { Space } from "../vectors/space.js";
 import { spellsEntity } from "../vectors/titles.js";

@@ -4,7 +4,7 @@ import type { Source } from "../core/io.js";
 import { mean, sum } from "../core/numbers.js";
 import type { Progress } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import type { SetOptions } from "../formats/set-files.js";
+import type { SetOptions } from "../formats/sets/set-files.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { spearman } from "./spearman.js";
 

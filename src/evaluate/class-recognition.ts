@@ -1,10 +1,10 @@
 import { InputError } from "../core/errors.js";
 import { mean } from "../core/numbers.js";
 import { Random } from "../core/random.js";
-import { readTypeSet } from "../formats/class-sets.js";
-import { commonest } from "../formats/dialect.js";
+import { readTypeSet } from "../formats/sets/class-sets.js";
+import { commonest } from "../formats/tables/dialect.js";
 import { rowOf } from "../vectors/table.js";
-import { type Task } from "./assessment.js";
+import type { Task } from "./assessment.js";
 import type { Taxonomy } from "./taxonomy.js";
 import { DRAWN_QUESTIONS, typedEntities } from "./typed-entities.js";
 

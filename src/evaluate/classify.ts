@@ -1,10 +1,11 @@
 // Triple classification: true or false, by a threshold for each relation.
+import { indices } from "../core/arrays.js";
 import { InputError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
 import { checkChoice } from "../core/options.js";
 import { FactSet } from "../graph/fact-set.js";
 import { countFacts, type Facts, type Rows, selectFacts } from "../graph/graph.js";
-import { directionOf, indices, pickTriples, Side, sortByColumn } from "../graph/queries.js";
+import { directionOf, pickTriples, Side, sortByColumn } from "../graph/queries.js";
 import { logOddsOf } from "../models/calibration.js";
 import type { Model } from "../models/model.js";
 import { idsOf, isKnownRow } from "../models/score.js";

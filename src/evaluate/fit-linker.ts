@@ -2,11 +2,11 @@
 import { InputError } from "../core/errors.js";
 import type { Files, Source } from "../core/io.js";
 import type { RunOptions } from "../core/options.js";
-import type { CorpusOptions } from "../formats/read-corpus.js";
+import type { CorpusOptions } from "../formats/corpora/read-corpus.js";
 import { choose, type Weighed, weighMentions } from "../linking/decide.js";
 import { readKnowledge } from "../linking/knowledge.js";
-import { loadNetwork } from "../linking/network.js";
 import { NetworkFitter } from "../linking/network-fitter.js";
+import { loadNetwork } from "../linking/network.js";
 import { cutPassages } from "../linking/passage.js";
 import type { LinkerWeights } from "../linking/weights.js";
 import type { Vectors } from "../vectors/vectors.js";

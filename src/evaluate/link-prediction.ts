@@ -1,9 +1,10 @@
+import { indices } from "../core/arrays.js";
 import { InputError, OptionError } from "../core/errors.js";
 import { checkChoice, checkPositive } from "../core/options.js";
 import { aligner } from "../graph/align.js";
 import { anchorsOf, Answers } from "../graph/answers.js";
 import { countFacts, type Graph } from "../graph/graph.js";
-import { indices, pickTriples, queriesOf, Side, sortByColumn } from "../graph/queries.js";
+import { pickTriples, queriesOf, Side, sortByColumn } from "../graph/queries.js";
 import type { Model } from "../models/model.js";
 import { type ScanOptions, type Scorer, SCORER_NAMES, type ScorerName } from "../models/scorer.js";
 import { type RankFigures, ranksOf, summarize } from "./ranks.js";

@@ -1,9 +1,9 @@
 // Texts with known links, as the linker's tests and its fitting both need them.
 import { InputError } from "../core/errors.js";
 import type { Files, Source } from "../core/io.js";
-import { BadLines } from "../formats/bad-lines.js";
-import { readLinkedTexts } from "../formats/linked-texts.js";
-import type { CorpusOptions } from "../formats/read-corpus.js";
+import { BadLines } from "../formats/bytes/bad-lines.js";
+import type { CorpusOptions } from "../formats/corpora/read-corpus.js";
+import { readLinkedTexts } from "../formats/sets/linked-texts.js";
 import type { Knowledge } from "../linking/knowledge.js";
 import type { Span } from "../linking/spans.js";
 import { entityLabel } from "../vectors/titles.js";

@@ -1,5 +1,5 @@
 import { mean } from "../core/numbers.js";
-import { readOutlierSet } from "../formats/class-sets.js";
+import { readOutlierSet } from "../formats/sets/class-sets.js";
 import type { Space } from "../vectors/space.js";
 import { accuracySection, summarize, type Task } from "./assessment.js";
 import { termFinder } from "./terms.js";

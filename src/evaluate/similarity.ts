@@ -1,4 +1,4 @@
-import { readSimilaritySet } from "../formats/similarity-sets.js";
+import { readSimilaritySet } from "../formats/sets/similarity-sets.js";
 import { rowOf } from "../vectors/table.js";
 import { spellsEntity } from "../vectors/titles.js";
 import { spearmanSection, summarize, type Task } from "./assessment.js";

@@ -1,4 +1,4 @@
-import { indices } from "../graph/queries.js";
+import { indices } from "../core/arrays.js";
 
 /** The threshold with the most right answers, where a value at or above it is called true. It lies midway in a gap. */
 export function bestThreshold(values: ArrayLike<number>, truth: ArrayLike<number>, rows: Uint32Array): number {

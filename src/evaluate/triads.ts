@@ -1,4 +1,4 @@
-import { type Cluster, readTriadSet, type Triad } from "../formats/class-sets.js";
+import { type Cluster, readTriadSet, type Triad } from "../formats/sets/class-sets.js";
 import { accuracySection, summarize, type Task } from "./assessment.js";
 import { termFinder } from "./terms.js";
 import { drawQuestions, typedEntities } from "./typed-entities.js";

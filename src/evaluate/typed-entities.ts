@@ -2,8 +2,8 @@
 import { InputError } from "../core/errors.js";
 import type { Files } from "../core/io.js";
 import { Random } from "../core/random.js";
-import { readPairs } from "../formats/read-lists.js";
-import { BadLines } from "../formats/text.js";
+import { BadLines } from "../formats/bytes/text.js";
+import { readPairs } from "../formats/tables/read-lists.js";
 import { idsOf, rowOf } from "../vectors/table.js";
 import { entityLabel } from "../vectors/titles.js";
 import type { Vectors } from "../vectors/vectors.js";

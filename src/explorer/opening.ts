@@ -1,10 +1,10 @@
 // From files or a sample to something to explore.
 import * as kbvec from "../browser/index.js";
 import { openSource } from "../core/sources.js";
-import { corpusFormatOfName } from "../formats/corpus-formats.js";
-import { uncompressedName } from "../formats/file-names.js";
-import { findSplits } from "../formats/split-folder.js";
-import { sniffTensorFile } from "../formats/tensor-sniff.js";
+import { uncompressedName } from "../formats/bytes/file-names.js";
+import { corpusFormatOfName } from "../formats/corpora/corpus-formats.js";
+import { findSplits } from "../formats/graphs/split-folder.js";
+import { sniffTensorFile } from "../formats/stored/sniff.js";
 import { type Examples, type Moment, type Subject, subjectOf } from "./subject.js";
 
 /** What the user chose on the first page, and under Kernels. */

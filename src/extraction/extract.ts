@@ -1,8 +1,8 @@
 import { InputError } from "../core/errors.js";
 import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { BadLines } from "../formats/bad-lines.js";
-import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
+import { BadLines } from "../formats/bytes/bad-lines.js";
+import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/corpora/read-corpus.js";
 import { type Block, type Scratch, Spool } from "../indexing/spool.js";
 import { countThreads } from "../kernels/team.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";

@@ -1,6 +1,6 @@
+import { indices } from "../core/arrays.js";
 import type { Labels } from "../core/labels.js";
 import { countUses, type Facts } from "./graph.js";
-import { indices } from "./queries.js";
 
 /** What numbers a set of facts: a graph, or a model. */
 export interface Vocabulary {

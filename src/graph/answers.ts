@@ -1,15 +1,6 @@
+import { lowerBound } from "../core/arrays.js";
 import type { Facts } from "./graph.js";
 import { directionOf, Side } from "./queries.js";
-
-/** The first index from `low` up to `high` whose value is at least `value`. */
-export function lowerBound(sorted: Uint32Array | Float64Array, value: number, low: number, high: number): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** Facts indexed by query: for an entity and a direction, the sorted entities at the other end. */
 export class Answers {

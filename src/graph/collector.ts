@@ -1,6 +1,6 @@
+import { withRoom } from "../core/arrays.js";
 import { LimitError } from "../core/errors.js";
 import { Labels } from "../core/labels.js";
-import { withRoom } from "../core/strings.js";
 import type { Facts } from "./graph.js";
 
 /** Their words must fit one typed array. */

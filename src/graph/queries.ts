@@ -1,3 +1,4 @@
+import { indices, sortRecords } from "../core/arrays.js";
 import { countFacts, type Facts } from "./graph.js";
 
 /** Which end of a fact is asked for. */
@@ -32,30 +33,6 @@ export function pickTriples(triples: Uint32Array, indices: ArrayLike<number>): U
   return picked;
 }
 
-export function indices(count: number): Uint32Array {
-  const all = new Uint32Array(count);
-  for (let index = 0; index < count; index++) all[index] = index;
-  return all;
-}
-
-/**
- * A stable counting sort of `order`, indices of records, by the word at `column`, which is below `limit`. The indices
- * with value v end up from `starts[v]` up to `starts[v + 1]`.
- */
-function sortRecords(words: ArrayLike<number>, width: number, column: number, limit: number, order: Uint32Array) {
-  const starts = new Uint32Array(limit + 1);
-  for (let at = 0; at < order.length; at++) starts[words[width * order[at] + column] + 1]++;
-  for (let value = 0; value < limit; value++) starts[value + 1] += starts[value];
-  const next = starts.slice();
-  const sorted = new Uint32Array(order.length);
-  for (let at = 0; at < order.length; at++) sorted[next[words[width * order[at] + column]]++] = order[at];
-  return { order: sorted as Uint32Array, starts };
-}
-
 export function sortByColumn(triples: Uint32Array, column: number, limit: number, order = indices(triples.length / 3)) {
   return sortRecords(triples, 3, column, limit, order);
-}
-
-export function sortByKey(keys: ArrayLike<number>, limit: number) {
-  return sortRecords(keys, 1, 0, limit, indices(keys.length));
 }

@@ -1,8 +1,8 @@
 // Entities that `owl:sameAs` statements make one.
+import { indices } from "../core/arrays.js";
 import type { Labels } from "../core/labels.js";
 import { distinctFacts } from "./fact-set.js";
 import { countFacts, type Facts, type Graph, selectFacts } from "./graph.js";
-import { indices } from "./queries.js";
 
 export const SAME_AS = "http://www.w3.org/2002/07/owl#sameAs";
 

@@ -1,8 +1,8 @@
 import { InputError } from "../core/errors.js";
 import type { Labels } from "../core/labels.js";
 import type { Platform } from "../core/platform.js";
-import { BadLines } from "../formats/bad-lines.js";
-import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/read-corpus.js";
+import { BadLines } from "../formats/bytes/bad-lines.js";
+import { type CorpusOptions, CorpusReader, type CorpusSource } from "../formats/corpora/read-corpus.js";
 import type { Graph } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";

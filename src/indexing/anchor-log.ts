@@ -1,4 +1,4 @@
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import { neighborsOf } from "../linking/spelling.js";
 import type { Document } from "../text/document.js";
 import type { Block, Spool } from "./spool.js";

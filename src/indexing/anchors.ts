@@ -1,7 +1,7 @@
 // Makes the anchor dictionary. Links wait in the spool until the redirects and the vocabulary are known.
+import { withRoom } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
 import { mix } from "../core/random.js";
-import { withRoom } from "../core/strings.js";
 import { type Dictionary, shortTitle, titleText } from "../linking/dictionary.js";
 import { Senses } from "../linking/senses.js";
 import { formOf } from "../linking/spelling.js";

@@ -1,11 +1,11 @@
 // Types and class trees: two columns, pairs in memory, or the statements of an RDF file.
 import { InputError } from "../core/errors.js";
 import type { Files, Source } from "../core/io.js";
-import { toLabel } from "../core/labels.js";
+import { toLabel } from "../core/spelling.js";
 import { StringList } from "../core/strings.js";
-import type { BadLines } from "../formats/bad-lines.js";
-import { formatOfName } from "../formats/graph-formats.js";
-import { readPairs } from "../formats/read-lists.js";
+import type { BadLines } from "../formats/bytes/bad-lines.js";
+import { formatOfName } from "../formats/graphs/graph-formats.js";
+import { readPairs } from "../formats/tables/read-lists.js";
 import type { Pairs } from "./corpus.js";
 import { schemaLabel } from "./naming.js";
 
@@ -28,7 +28,7 @@ function nameOf(source: Source): string {
 const isRdf = (source: Source) => RDF_FORMATS.has(formatOfName(nameOf(source)));
 
 async function readStatements(files: Files, source: Source, properties: ReadonlySet<string>, options: Options) {
-  const { readRows } = await import("../formats/read-graph.js");
+  const { readRows } = await import("../formats/graphs/read-graph.js");
   const { encoding, signal, badLines } = options;
   const rows = await readRows(files, source, { encoding, signal, skipBadLines: badLines.skip });
   const { entities, relations, triples } = rows;

@@ -1,4 +1,4 @@
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import type { Graph } from "../graph/graph.js";
 import { normalizeTitle } from "../text/titles.js";
 import { entityLabel } from "../vectors/titles.js";

@@ -1,6 +1,6 @@
 // Which documents and facts vectors have been made from, so that an update counts none of them twice.
 import xxhash from "xxhash-wasm";
-import { lowerBound } from "../graph/answers.js";
+import { lowerBound } from "../core/arrays.js";
 import { type Graph, selectFacts } from "../graph/graph.js";
 import { isRedirect, type Page } from "../text/document.js";
 import type { Attachments } from "../vectors/attachments.js";

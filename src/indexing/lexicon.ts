@@ -1,5 +1,5 @@
+import { withRoom } from "../core/arrays.js";
 import { StringSet } from "../core/string-set.js";
-import { withRoom } from "../core/strings.js";
 import type { Tokens } from "../text/tokens.js";
 import { KINDS } from "../vectors/table.js";
 

@@ -1,7 +1,8 @@
 // Which entity has which class and property. A `plain` memory weighs each by its rarity among all entities, so these
 // parts of two shards do not add up. The counts are stored, so that a merge can sum them again.
 import { Labels } from "../core/labels.js";
-import { labelTensors, readLabels, type Tensor } from "../formats/tensor-file.js";
+import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
+import type { Tensor } from "../formats/stored/tensors.js";
 import type { Attachments } from "../vectors/attachments.js";
 import type { Job } from "./job.js";
 import { IdRows } from "./knowledge.js";

@@ -1,6 +1,8 @@
 // An accumulation whose tables lie in files: puts its weighed pairs on disk, and hands it over as a job.
 import type { Progress } from "../core/options.js";
-import { flat, labelTensors, type TensorFile, writeTensorFile } from "../formats/tensor-file.js";
+import { labelTensors } from "../formats/stored/label-tensors.js";
+import { flat, type TensorFile } from "../formats/stored/tensors.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import { type JobRequest, runJob } from "../jobs/run-job.js";
 import type { Workspace } from "../jobs/workspace.js";
 import type { Attachments } from "../vectors/attachments.js";

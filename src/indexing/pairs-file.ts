@@ -1,7 +1,8 @@
 // A partition's tiles as a file: their pieces end to end, and for each source a list of what they are.
+import { lowerBound } from "../core/arrays.js";
 import type { Floats } from "../core/floats.js";
-import { flat, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
-import { lowerBound } from "../graph/answers.js";
+import type { TensorReader } from "../formats/stored/reader.js";
+import { flat, type TensorFile } from "../formats/stored/tensors.js";
 import type { SourceName } from "./settings.js";
 import type { Block, Spool } from "./spool.js";
 import type { Tile } from "./tiles.js";

@@ -1,6 +1,6 @@
 import { OptionError } from "../core/errors.js";
 import type { Files, Source } from "../core/io.js";
-import { readSettingsFile } from "../formats/json-file.js";
+import { readSettingsFile } from "../formats/bytes/json-file.js";
 import { resolveSettings, type SettingsOptions } from "./settings.js";
 
 const EXPECTED = "Give the JSON that kbvec tune writes for a corpus.";

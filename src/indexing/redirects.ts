@@ -1,4 +1,4 @@
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import { ENTITY, type Lexicon } from "./lexicon.js";
 import type { Block, Spool } from "./spool.js";
 

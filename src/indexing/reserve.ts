@@ -1,8 +1,9 @@
 // `plain` keeps the counts of the labels that are too rare for a vector, since more text may make them common enough.
 // With those, vectors that grew are the vectors of one run over everything.
+import { withRoom } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
-import { withRoom } from "../core/strings.js";
-import { labelTensors, readLabels, type Tensor } from "../formats/tensor-file.js";
+import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
+import type { Tensor } from "../formats/stored/tensors.js";
 import type { Attachments } from "../vectors/attachments.js";
 import type { Job } from "./job.js";
 import { HIDDEN } from "./lexicon.js";

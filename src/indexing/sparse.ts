@@ -1,5 +1,5 @@
 // Sparse matrices of counts, in pieces that wait in the spool. `IndexingKernels` describes a piece.
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import type { Job } from "./job.js";
 import type { Block } from "./spool.js";
 

@@ -1,4 +1,4 @@
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import type { Job } from "./job.js";
 import type { Block } from "./spool.js";
 

@@ -1,7 +1,7 @@
 // Runs the steps of a job, for a local run and for a worker of a cluster alike.
 import { InputError, LimitError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
-import { TensorReader } from "../formats/tensor-file.js";
+import { TensorReader } from "../formats/stored/reader.js";
 import type { FileRef, Outcome, Steps, Ticket } from "./rounds.js";
 import { filesIn, readState, saveState, tidy } from "./state.js";
 import { Workspace } from "./workspace.js";

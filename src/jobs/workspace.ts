@@ -1,6 +1,8 @@
 import type { Platform } from "../core/platform.js";
-import { damaged } from "../formats/tensor-file-header.js";
-import { type TensorFile, TensorReader, writeTensorFile } from "../formats/tensor-file.js";
+import { damaged } from "../formats/stored/header.js";
+import { TensorReader } from "../formats/stored/reader.js";
+import type { TensorFile } from "../formats/stored/tensors.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import type { FileRef } from "./rounds.js";
 
 /** A job's own files, and those half-written. Whatever else lies in its folder is left alone. */

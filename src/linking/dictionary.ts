@@ -2,8 +2,9 @@
 import { InputError } from "../core/errors.js";
 import { localName } from "../core/iri.js";
 import type { Labels } from "../core/labels.js";
-import { damaged } from "../formats/tensor-file-header.js";
-import { labelTensors, readLabels, type Tensor } from "../formats/tensor-file.js";
+import { damaged } from "../formats/stored/header.js";
+import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
+import type { Tensor } from "../formats/stored/tensors.js";
 import { Tokens } from "../text/tokens.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { PairIds } from "./pair-ids.js";

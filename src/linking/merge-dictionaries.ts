@@ -1,5 +1,5 @@
 import { Labels } from "../core/labels.js";
-import type { Tensor } from "../formats/tensor-file.js";
+import type { Tensor } from "../formats/stored/tensors.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { type Dictionary, dictionaryTensors, hasDictionary, NO_ARTICLE, readDictionary } from "./dictionary.js";
 import { Senses } from "./senses.js";

@@ -1,5 +1,5 @@
+import { withRoom } from "../core/arrays.js";
 import { mix } from "../core/random.js";
-import { withRoom } from "../core/strings.js";
 
 /** Distinct pairs of whole numbers, numbered in the order in which they were added. */
 export class PairIds {

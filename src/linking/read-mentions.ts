@@ -1,5 +1,5 @@
 import type { Input } from "../core/io.js";
-import { readJsonFile } from "../formats/json-file.js";
+import { readJsonFile } from "../formats/bytes/json-file.js";
 import { checkSpans, type Span } from "./spans.js";
 
 export async function readMentions(input: Input): Promise<Span[]> {

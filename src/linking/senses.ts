@@ -1,5 +1,5 @@
+import { withRoom } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
-import { withRoom } from "../core/strings.js";
 import { NO_PHRASE, Phrases } from "./dictionary.js";
 import { PairIds } from "./pair-ids.js";
 import { formOf, MOST_PHRASE_LENGTH } from "./spelling.js";

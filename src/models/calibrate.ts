@@ -1,10 +1,11 @@
 // Fits a `Calibration`. Training fixes no level for a relation's scores, so each relation's are first measured in
 // deviations from its false facts' mean, which needs no held-out fact. One curve is fitted to all of those, and then
 // each relation's own, shrunk towards it.
+import { indices } from "../core/arrays.js";
 import { Random } from "../core/random.js";
 import { FactSet } from "../graph/fact-set.js";
 import { countFacts, type Facts, joinFacts } from "../graph/graph.js";
-import { indices, pickTriples, sortByColumn } from "../graph/queries.js";
+import { pickTriples, sortByColumn } from "../graph/queries.js";
 import type { Calibration } from "./calibration.js";
 import { fitCurve, type Samples } from "./curve.js";
 import { measureRelations } from "./levels.js";

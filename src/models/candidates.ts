@@ -1,6 +1,6 @@
 // The entities that a scan ranks: all in the kernels' memory at once, or a slab at a time.
+import { lowerBound } from "../core/arrays.js";
 import { stretchOf } from "../core/floats.js";
-import { lowerBound } from "../graph/answers.js";
 import type { Queries } from "../graph/queries.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";

@@ -3,7 +3,7 @@
 // A score is −‖x‖₁, where x = q − e·M. Adding some of x's coordinates together, with any signs, can only shorten it. So
 // for a narrow P with one ±1 in each row, −‖q·P − e·(M·P)‖₁ is a ceiling on the score, at a fraction of the cost. It is
 // tight where the signs are x's own, and a sample shows for which coordinates those are the same for most entities.
-import { indices } from "../graph/queries.js";
+import { indices } from "../core/arrays.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Layout } from "../kernels/layout.js";
 import { BLOCK, type TriplePlan, type TripleScorer } from "./triple-scorer.js";

@@ -1,4 +1,5 @@
-import { type Answers, lowerBound } from "../graph/answers.js";
+import { lowerBound } from "../core/arrays.js";
+import type { Answers } from "../graph/answers.js";
 import { type Queries, Side, sortByColumn } from "../graph/queries.js";
 import { RelationFacts } from "./density.js";
 import { requireFacts } from "./lean.js";

@@ -1,7 +1,7 @@
 // The density of every candidate, for the queries of one direction at a time.
-import { lowerBound } from "../graph/answers.js";
+import { indices, lowerBound } from "../core/arrays.js";
 import type { Facts } from "../graph/graph.js";
-import { indices, pickTriples, Side, sortByColumn } from "../graph/queries.js";
+import { pickTriples, Side, sortByColumn } from "../graph/queries.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";

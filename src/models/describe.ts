@@ -1,4 +1,4 @@
-import type { TensorReader } from "../formats/tensor-file.js";
+import type { TensorReader } from "../formats/stored/reader.js";
 import type { Vocabulary } from "../graph/align.js";
 import { Answers } from "../graph/answers.js";
 import { countFacts, type Facts, type Graph, type ReadReport } from "../graph/graph.js";

@@ -1,4 +1,4 @@
-import { withRoom } from "../core/strings.js";
+import { withRoom } from "../core/arrays.js";
 import { Answers } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
 

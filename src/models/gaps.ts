@@ -1,6 +1,7 @@
 // Which queries are worth asking, from the graph alone. A role is a direction in which an entity has an answer.
+import { indices } from "../core/arrays.js";
 import type { Answers } from "../graph/answers.js";
-import { indices, type Queries } from "../graph/queries.js";
+import type { Queries } from "../graph/queries.js";
 
 /** A role suggests at most this many others, and only those that this share of its holders have too. */
 const MOST_SUGGESTED = 16;

@@ -1,4 +1,4 @@
-import { indices } from "../graph/queries.js";
+import { indices } from "../core/arrays.js";
 
 /** The places of the `top` highest values, highest first and then in order. A value of −∞ is never among them. */
 export function highest(values: Float32Array | Float64Array, top: number): Uint32Array {

@@ -2,7 +2,7 @@ import type { Target } from "../core/io.js";
 import type { Labels } from "../core/labels.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { writeTensorFile } from "../formats/tensor-file.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import type { Answers } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
 import { Comparator } from "../kernels/abi/blocks.js";

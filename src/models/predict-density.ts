@@ -1,4 +1,4 @@
-import { indices } from "../graph/queries.js";
+import { indices } from "../core/arrays.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { Field, loadDirection, planField, planFieldScratch, RelationFacts } from "./density.js";

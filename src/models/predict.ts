@@ -1,8 +1,9 @@
+import { indices } from "../core/arrays.js";
 import { OptionError } from "../core/errors.js";
 import { checkInteger, checkPositive } from "../core/options.js";
 import type { Answers } from "../graph/answers.js";
 import { joinFacts } from "../graph/graph.js";
-import { directionOf, indices, Side } from "../graph/queries.js";
+import { directionOf, Side } from "../graph/queries.js";
 import type { Scored } from "../kernels/heaps.js";
 import { type Calibration, logOddsOf, probabilityOf } from "./calibration.js";
 import type { Engine } from "./engine.js";

@@ -1,8 +1,10 @@
 // How a graph model lies in a stored file. See docs/files.md.
 import { type MemoryOptions, mostLoadedBytes } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
-import { checkStored, damaged } from "../formats/tensor-file-header.js";
-import { labelTensors, readLabels, type Tensor, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
+import { checkStored, damaged } from "../formats/stored/header.js";
+import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
+import type { TensorReader } from "../formats/stored/reader.js";
+import type { Tensor, TensorFile } from "../formats/stored/tensors.js";
 import type { Vocabulary } from "../graph/align.js";
 import { countFacts, type Facts } from "../graph/graph.js";
 import { type Calibration, CALIBRATION_BASES } from "./calibration.js";

@@ -1,7 +1,8 @@
 // A triple's support: the learnt facts of its relation that share its head or its tail.
+import { indices } from "../core/arrays.js";
 import type { Answers } from "../graph/answers.js";
 import { countFacts, type Facts } from "../graph/graph.js";
-import { directionOf, indices, Side } from "../graph/queries.js";
+import { directionOf, Side } from "../graph/queries.js";
 import { requireFacts } from "./lean.js";
 import type { Model } from "./model.js";
 import { type LabelledTriple, labelTriple } from "./score.js";

@@ -1,6 +1,7 @@
+import { indices } from "../core/arrays.js";
 import { anchorsOf, Answers } from "../graph/answers.js";
 import type { Facts } from "../graph/graph.js";
-import { indices, queriesOf } from "../graph/queries.js";
+import { queriesOf } from "../graph/queries.js";
 import type { ModelContent } from "./store.js";
 import type { TripleScorer } from "./triple-scorer.js";
 

@@ -1,5 +1,5 @@
 // Where a call takes a graph, it also takes whatever `readGraph` does.
-import type { GraphSource, ReadOptions } from "../formats/read-graph.js";
+import type { GraphSource, ReadOptions } from "../formats/graphs/read-graph.js";
 import { type Graph, isGraph } from "../graph/graph.js";
 import { readGraph } from "./api/graphs.js";
 

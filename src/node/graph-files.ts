@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { encodeNames, factEncoder, suitsTsv } from "../formats/write-graph.js";
+import { encodeNames, factEncoder, suitsTsv } from "../formats/graphs/write-graph.js";
 import type { Graph } from "../graph/graph.js";
 import { writeFolder } from "./writing.js";
 

@@ -2,9 +2,10 @@
 //
 // A batch comes from one group. Where a relation moves its candidates, each relation is a group, so that a batch
 // projects its negatives once. Otherwise all facts are one group, and every relation meets new negatives in every batch.
+import { indices } from "../core/arrays.js";
 import { Random } from "../core/random.js";
 import { countFacts, countUses, type Facts } from "../graph/graph.js";
-import { indices, sortByColumn } from "../graph/queries.js";
+import { sortByColumn } from "../graph/queries.js";
 import type { Layout } from "../kernels/layout.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Resident } from "../models/weights.js";

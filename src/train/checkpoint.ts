@@ -1,7 +1,11 @@
 import { InputError, KbvecError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
-import { damaged, elementCount } from "../formats/tensor-file-header.js";
-import { digestOf, flat, labelTensors, openTensorFile, writeTensorFile } from "../formats/tensor-file.js";
+import { digestOf } from "../formats/stored/checksums.js";
+import { damaged, elementCount } from "../formats/stored/header.js";
+import { labelTensors } from "../formats/stored/label-tensors.js";
+import { openTensorFile } from "../formats/stored/reader.js";
+import { flat } from "../formats/stored/tensors.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import type { Settings } from "../models/settings.js";
 import { shapeOf, storedSettings } from "../models/store.js";
 import { parameterShape, type Weights } from "../models/weights.js";

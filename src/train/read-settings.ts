@@ -1,8 +1,8 @@
 import type { Source } from "../core/io.js";
 import type { Platform } from "../core/platform.js";
-import { readSettingsFile } from "../formats/json-file.js";
-import { TensorReader } from "../formats/tensor-file.js";
-import { sniffTensorFile } from "../formats/tensor-sniff.js";
+import { readSettingsFile } from "../formats/bytes/json-file.js";
+import { TensorReader } from "../formats/stored/reader.js";
+import { sniffTensorFile } from "../formats/stored/sniff.js";
 import { checkSettings, type Settings } from "../models/settings.js";
 import { readSettings as readStoredSettings } from "../models/store.js";
 

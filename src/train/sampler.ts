@@ -1,5 +1,5 @@
+import { lowerBound } from "../core/arrays.js";
 import { Random } from "../core/random.js";
-import { lowerBound } from "../graph/answers.js";
 import { padded } from "../kernels/abi/blocks.js";
 import type { Machine } from "../kernels/machine.js";
 import type { Settings } from "../models/settings.js";

@@ -1,4 +1,5 @@
 // Successive halving: many settings get a short run, and the best third go on to one three times as long.
+import { indices } from "../core/arrays.js";
 import { DivergenceError, InputError, LimitError } from "../core/errors.js";
 import { clamp } from "../core/numbers.js";
 import { checkChoice, checkPositive, checkSeed, type Progress, type RunOptions } from "../core/options.js";
@@ -7,7 +8,7 @@ import { Random } from "../core/random.js";
 import { evaluate } from "../evaluate/link-prediction.js";
 import { countFacts, type Graph } from "../graph/graph.js";
 import { holdOut } from "../graph/holdout.js";
-import { indices, pickTriples } from "../graph/queries.js";
+import { pickTriples } from "../graph/queries.js";
 import { countThreads } from "../kernels/team.js";
 import { MODEL_NAMES, type ModelName } from "../models/architectures.js";
 import { scanCost } from "../models/scan.js";

@@ -1,9 +1,9 @@
 // What an update does to a model's labels and facts. Old ids stay, and new labels follow them.
+import { indices } from "../core/arrays.js";
 import type { Labels } from "../core/labels.js";
 import { aligner, translate, type Vocabulary } from "../graph/align.js";
 import { distinctFacts, FactSet } from "../graph/fact-set.js";
 import { countFacts, countUses, type Facts, type Graph, joinFacts, selectFacts } from "../graph/graph.js";
-import { indices } from "../graph/queries.js";
 import { mergeSameAs } from "../graph/same-as.js";
 import type { ModelContent } from "../models/store.js";
 

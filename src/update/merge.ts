@@ -4,7 +4,7 @@ import { allOf } from "../core/floats.js";
 import { sum } from "../core/numbers.js";
 import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { checkStored } from "../formats/tensor-file-header.js";
+import { checkStored } from "../formats/stored/header.js";
 import { translate } from "../graph/align.js";
 import { type InputSummary, sumIndexVectors } from "../indexing/accumulate.js";
 import { Job } from "../indexing/job.js";

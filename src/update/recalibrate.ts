@@ -1,7 +1,7 @@
 // A model's calibration after an update.
+import { indices } from "../core/arrays.js";
 import { Random } from "../core/random.js";
 import { countFacts, countUses } from "../graph/graph.js";
-import { indices } from "../graph/queries.js";
 import { calibrate, LEAST_HELD_OUT } from "../models/calibrate.js";
 import type { Calibration } from "../models/calibration.js";
 import type { Model } from "../models/model.js";

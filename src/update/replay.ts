@@ -1,8 +1,9 @@
 // Old facts to show beside new ones, so that what the model knew holds its ground.
+import { indices } from "../core/arrays.js";
 import type { Random } from "../core/random.js";
 import type { Vocabulary } from "../graph/align.js";
 import { countFacts, countUses, type Facts } from "../graph/graph.js";
-import { indices, pickTriples } from "../graph/queries.js";
+import { pickTriples } from "../graph/queries.js";
 
 /** One fact from each of `count` equal stretches of the list. */
 export function drawFacts(facts: Facts, count: number, random: Random): Facts {

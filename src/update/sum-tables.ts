@@ -1,5 +1,5 @@
+import { indices } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
-import { indices } from "../graph/queries.js";
 import { rowOf, type Table } from "../vectors/table.js";
 
 /** A table, with what each of its rows is multiplied by. */

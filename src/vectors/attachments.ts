@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import type { Tensor, TensorSource } from "../formats/tensor-file.js";
+import type { Tensor, TensorSource } from "../formats/stored/tensors.js";
 
 /** Tensors that are saved with the vectors, such as an anchor dictionary. A stored one is read when first asked for. */
 export class Attachments implements TensorSource {

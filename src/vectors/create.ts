@@ -1,8 +1,9 @@
 import { InputError } from "../core/errors.js";
-import { Labels, toLabel } from "../core/labels.js";
+import { Labels } from "../core/labels.js";
 import { checkChoice, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { areFinite } from "../formats/decimal.js";
+import { toLabel } from "../core/spelling.js";
+import { areFinite } from "../formats/exchange/decimal.js";
 import { type Metric, METRICS } from "./table.js";
 import { kindsBySpelling } from "./titles.js";
 import { Vectors } from "./vectors.js";

@@ -1,12 +1,12 @@
 import { OptionError } from "../core/errors.js";
 import type { Chunks, Files, Target } from "../core/io.js";
 import { checkChoice, type Progress } from "../core/options.js";
-import { outputTo } from "../formats/chunks.js";
-import { type LabelledRows, respell } from "../formats/labelled-rows.js";
-import { npyChunks, npyLabelChunks } from "../formats/npy.js";
-import { projectorChunks, projectorLabelChunks } from "../formats/projector.js";
-import { guardText } from "../formats/spreadsheet.js";
-import { word2vecChunks, word2vecLabel } from "../formats/word2vec-writer.js";
+import { outputTo } from "../formats/bytes/chunks.js";
+import { type LabelledRows, respell } from "../formats/exchange/labelled-rows.js";
+import { npyChunks, npyLabelChunks } from "../formats/exchange/npy.js";
+import { projectorChunks, projectorLabelChunks } from "../formats/exchange/projector.js";
+import { word2vecChunks, word2vecLabel } from "../formats/exchange/word2vec-writer.js";
+import { guardText } from "../formats/tables/spreadsheet.js";
 import type { Model } from "../models/model.js";
 import { commonestFirst, kindOf, rowOf, type Table } from "./table.js";
 
@@ -22,7 +22,7 @@ const FORMATS = {
   word2vec: { chunks: (rows) => word2vecChunks(rows, "text"), spell: word2vecLabel },
   "word2vec-binary": { chunks: (rows) => word2vecChunks(rows, "binary"), spell: word2vecLabel },
   npy: { chunks: npyChunks, labels: { ending: ".labels.json", chunks: npyLabelChunks } },
-  parquet: { chunks: async (rows) => (await import("../formats/parquet-writer.js")).parquetChunks(rows) },
+  parquet: { chunks: async (rows) => (await import("../formats/exchange/parquet-writer.js")).parquetChunks(rows) },
   projector: {
     chunks: projectorChunks,
     spell: guardText,

@@ -2,10 +2,10 @@ import type { MemoryOptions } from "../core/budget.js";
 import type { Input, Source } from "../core/io.js";
 import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { BadLines } from "../formats/bad-lines.js";
-import { abandon } from "../formats/chunks.js";
-import { TensorReader } from "../formats/tensor-file.js";
-import { sniffUnpacked } from "../formats/tensor-sniff.js";
+import { BadLines } from "../formats/bytes/bad-lines.js";
+import { abandon } from "../formats/bytes/chunks.js";
+import { TensorReader } from "../formats/stored/reader.js";
+import { sniffUnpacked } from "../formats/stored/sniff.js";
 import type { Model } from "../models/model.js";
 import { fromTensorFile, type VectorsContent } from "./store.js";
 import { kindsBySpelling } from "./titles.js";
@@ -20,7 +20,7 @@ export interface LoadVectorsOptions extends RunOptions, MemoryOptions {
 }
 
 async function importRows(input: Input, options: LoadVectorsOptions): Promise<VectorsContent> {
-  const { readWord2vec } = await import("../formats/word2vec-reader.js");
+  const { readWord2vec } = await import("../formats/exchange/word2vec-reader.js");
   const badLines = new BadLines(options.skipBadLines);
   const { labels, dim, rows, repeats } = await readWord2vec(input, { encoding: options.encoding, badLines });
   const notices = [

@@ -1,9 +1,11 @@
 // How vectors lie in a stored file. See docs/files.md.
 import { type MemoryOptions, mostLoadedBytes } from "../core/budget.js";
-import { damaged } from "../formats/tensor-file-header.js";
-import { labelTensors, readLabels, type TensorFile, type TensorReader } from "../formats/tensor-file.js";
+import { damaged } from "../formats/stored/header.js";
+import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
+import type { TensorReader } from "../formats/stored/reader.js";
+import type { TensorFile } from "../formats/stored/tensors.js";
 import { Attachments } from "./attachments.js";
-import { METRICS, type Metric, type Table } from "./table.js";
+import { type Metric, METRICS, type Table } from "./table.js";
 
 export interface VectorsContent extends Table {
   /** How the vectors were made: anything that JSON holds. */

@@ -1,6 +1,6 @@
+import { indices } from "../core/arrays.js";
 import type { Floats } from "../core/floats.js";
 import type { Labels } from "../core/labels.js";
-import { indices } from "../graph/queries.js";
 
 export const METRICS = ["cosine", "l1"] as const;
 /** A score is the cosine, or minus the L1 distance: higher is closer in both. */

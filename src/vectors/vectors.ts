@@ -1,10 +1,11 @@
 import { InputError } from "../core/errors.js";
 import type { Floats } from "../core/floats.js";
 import type { Target } from "../core/io.js";
-import { type Labels, toLabel } from "../core/labels.js";
+import type { Labels } from "../core/labels.js";
 import { checkChoice, checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
-import { writeTensorFile } from "../formats/tensor-file.js";
+import { toLabel } from "../core/spelling.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import type { Scored } from "../kernels/heaps.js";
 import { wordsOf } from "../text/tokens.js";
 import { Attachments } from "./attachments.js";

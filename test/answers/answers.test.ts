@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { indices } from "../../src/core/arrays.js";
 import { Random } from "../../src/core/random.js";
 import { fitMix } from "../../src/evaluate/mix.js";
 import { bestThreshold } from "../../src/evaluate/thresholds.js";
-import { indices } from "../../src/graph/queries.js";
 import { fitCurve } from "../../src/models/curve.js";
 import { classify, discover, loadModel, readGraph, readRows, train, tune } from "../../src/node/index.js";
 import { temporaryFolder } from "../vectors/fixtures.js";
@@ -164,7 +164,9 @@ describe("predict", () => {
 });
 
 test("score names an unknown label's row, or skips it", async () => {
-  const rows = await readRows(new File([`${kept[0].join("\t")}\np1\tknows\tnobody\n${kept[1].join("\t")}`], "asked.tsv"));
+  const rows = await readRows(
+    new File([`${kept[0].join("\t")}\np1\tknows\tnobody\n${kept[1].join("\t")}`], "asked.tsv"),
+  );
   await expect(model.score(rows)).rejects.toThrow(/^asked.tsv:2: Unknown entity "nobody"/);
   expect(await model.score(rows, { skipUnknown: true })).toEqual(await model.score(kept.slice(0, 2)));
 });

@@ -2,9 +2,9 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
-import { readPairs } from "../../src/formats/read-lists.js";
-import { readGraph, readLabelList, readQueries, readRows } from "../../src/node/api/graphs.js";
+import { readPairs } from "../../src/formats/tables/read-lists.js";
 import { placeOfRow } from "../../src/graph/graph.js";
+import { readGraph, readLabelList, readQueries, readRows } from "../../src/node/api/graphs.js";
 import { files } from "../../src/node/files.js";
 import { bytesOf, chunked, fileOf, read, triplesOf } from "./graph-fixtures.js";
 

@@ -6,13 +6,9 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.js";
 import { Labels } from "../../src/core/labels.js";
-import {
-  labelTensors,
-  openTensorFile,
-  readLabels,
-  TensorReader,
-  writeTensorFile,
-} from "../../src/formats/tensor-file.js";
+import { labelTensors, readLabels } from "../../src/formats/stored/label-tensors.js";
+import { openTensorFile, TensorReader } from "../../src/formats/stored/reader.js";
+import { writeTensorFile } from "../../src/formats/stored/writer.js";
 import { platform } from "../../src/node/platform.js";
 
 /** Files that are byte arrays, read in place or as a stream of small chunks. */

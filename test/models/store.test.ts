@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { writeTensorFile } from "../../src/formats/tensor-file.js";
+import { writeTensorFile } from "../../src/formats/stored/writer.js";
 import { toTensorFile } from "../../src/models/store.js";
 import { describe, evaluate, loadModel, readGraph, train } from "../../src/node/index.js";
 import { platform } from "../../src/node/platform.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { BadLines } from "../../src/formats/bad-lines.js";
-import { readNif } from "../../src/formats/nif.js";
+import { BadLines } from "../../src/formats/bytes/bad-lines.js";
+import { readNif } from "../../src/formats/sets/nif.js";
 import { platform } from "../../src/node/platform.js";
 
 test.each([

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { CorpusReader } from "../../src/formats/read-corpus.js";
+import { CorpusReader } from "../../src/formats/corpora/read-corpus.js";
 import { files } from "../../src/node/files.js";
 import { wordsOf } from "../../src/text/tokens.js";
 

@@ -2,9 +2,9 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseDecimal, writeDecimalLine } from "../../src/formats/decimal.js";
-import { respell } from "../../src/formats/labelled-rows.js";
-import { word2vecLabel } from "../../src/formats/word2vec-writer.js";
+import { parseDecimal, writeDecimalLine } from "../../src/formats/exchange/decimal.js";
+import { respell } from "../../src/formats/exchange/labelled-rows.js";
+import { word2vecLabel } from "../../src/formats/exchange/word2vec-writer.js";
 import { exportVectors, loadVectors } from "../../src/node/api/vectors.js";
 import { temporaryFolder, vectorsOf } from "./fixtures.js";
 

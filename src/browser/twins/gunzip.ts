@@ -1,6 +1,6 @@
 // Browsers' DecompressionStream refuses a file of several members, as `cat a.gz b.gz`, bgzip and Wikimedia write.
 import { Inflate } from "pako";
-import { inPieces } from "../../formats/chunks.js";
+import { inPieces } from "../../formats/bytes/chunks.js";
 
 /** Deflate expands up to a thousandfold, so only this much is decoded at a time. */
 const STEP_BYTES = 1 << 14;

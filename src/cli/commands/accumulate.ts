@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { OptionError } from "../../core/errors.js";
-import type { CorpusFormat } from "../../formats/corpus-formats.js";
+import type { CorpusFormat } from "../../formats/corpora/corpus-formats.js";
 import { checkPlacing, type Placing } from "../../indexing/placing.js";
 import { INDEX_KINDS, METHODS, resolveSettings, type SettingsOptions, SOURCES } from "../../indexing/settings.js";
 import { readCorpusSettings } from "../../node/api/refining.js";

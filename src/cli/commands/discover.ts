@@ -12,7 +12,7 @@ type Flags = CommonFlags &
   Pick<DiscoverOptions, "top" | "doubtful" | "questions"> & { relation?: string[] };
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const { tripleFormatter } = await import("../../formats/write-graph.js");
+  const { tripleFormatter } = await import("../../formats/graphs/write-graph.js");
   const { top, doubtful, questions, relation: relations } = flags;
   const lineOf = tripleFormatter(flags);
   const model = await loadModel(path, await runOptions(flags));

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { grouped } from "../../core/numbers.js";
-import type { CorpusFormat } from "../../formats/corpus-formats.js";
+import type { CorpusFormat } from "../../formats/corpora/corpus-formats.js";
 import { extract, type ExtractOptions, type ExtractReport, writeExtracted } from "../../node/api/extraction.js";
 import { printCorpusNotices } from "../corpus-notices.js";
 import { addCommonOptions, addTextOptions, type CommonFlags, corpusFormatOption, number } from "../flags.js";

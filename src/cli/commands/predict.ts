@@ -44,7 +44,7 @@ async function printNotices(model: Model, predictions: Prediction[], flags: Flag
 }
 
 async function answerFile(model: Model, file: string, options: PredictOptions, flags: Flags): Promise<void> {
-  const { BadLines } = await import("../../formats/bad-lines.js");
+  const { BadLines } = await import("../../formats/bytes/bad-lines.js");
   const badLines = new BadLines(flags.skipBadLines);
   const reading = { encoding: flags.encoding, badLines };
   const read = await readQueries(file, reading);

@@ -1,5 +1,5 @@
 import type { Classification, ClassifyOptions } from "../../evaluate/classify.js";
-import type { GraphSource } from "../../formats/read-graph.js";
+import type { GraphSource } from "../../formats/graphs/read-graph.js";
 import type { Rows } from "../../graph/graph.js";
 import type { DiscoverOptions, Discovery } from "../../models/discover.js";
 import type { Model } from "../../models/model.js";

@@ -1,6 +1,6 @@
 import type { Input, Source } from "../../core/io.js";
 import { asSource } from "../../core/sources.js";
-import { BUILT_IN } from "../../formats/graph-formats.js";
+import { BUILT_IN } from "../../formats/graphs/graph-formats.js";
 import type { Description } from "../../models/describe.js";
 import { openVectors } from "../given-vectors.js";
 import { platform } from "../platform.js";
@@ -12,10 +12,10 @@ export type DescribeOptions = ReadGraphOptions & LoadVectorsOptions;
 
 /** What an input holds, by its first bytes and its name. Use the `input` that comes back: a stream is read once. */
 async function sniff(opened: Input): Promise<{ holds: "stored" | "word2vec" | "graph"; input: Input }> {
-  const { isStored, input } = await (await import("../../formats/tensor-sniff.js")).sniffUnpacked(opened);
+  const { isStored, input } = await (await import("../../formats/stored/sniff.js")).sniffUnpacked(opened);
   // By its name too, so that a damaged model is not read as a table.
   if (isStored || input.name.endsWith(".safetensors")) return { holds: "stored", input };
-  const sniffed = await (await import("../../formats/word2vec-sniff.js")).sniffWord2vec(input);
+  const sniffed = await (await import("../../formats/exchange/word2vec-sniff.js")).sniffWord2vec(input);
   return { holds: sniffed.isWord2vec ? "word2vec" : "graph", input: sniffed.input };
 }
 
@@ -27,7 +27,7 @@ export async function describe(source: Source, options: DescribeOptions = {}): P
   const opened = await platform.open(source, options.signal);
   const { holds, input } = await sniff(opened);
   if (holds === "stored") {
-    const { TensorReader } = await import("../../formats/tensor-file.js");
+    const { TensorReader } = await import("../../formats/stored/reader.js");
     return describeStored(await TensorReader.open(platform, input));
   }
   if (holds === "word2vec" && !options.format && !options.delimiter) {
@@ -36,6 +36,6 @@ export async function describe(source: Source, options: DescribeOptions = {}): P
   }
   // A pipe cannot be opened again. A file is, since Parquet is read in place.
   if (!opened.slice) return asGraph(asSource(input));
-  await (await import("../../formats/chunks.js")).abandon(input.chunks);
+  await (await import("../../formats/bytes/chunks.js")).abandon(input.chunks);
   return asGraph(source);
 }

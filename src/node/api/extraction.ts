@@ -1,7 +1,7 @@
 import type { Target } from "../../core/io.js";
 import type { ExtractOptions } from "../../extraction/extract.js";
-import type { CorpusSource } from "../../formats/read-corpus.js";
-import type { FactOptions } from "../../formats/write-graph.js";
+import type { CorpusSource } from "../../formats/corpora/read-corpus.js";
+import type { FactOptions } from "../../formats/graphs/write-graph.js";
 import type { ExtractedFact } from "../../text/facts.js";
 import { platform } from "../platform.js";
 
@@ -29,9 +29,9 @@ export async function writeExtracted(
   { format }: Pick<FactOptions, "format"> = {},
 ): Promise<void> {
   const [{ factFormatOf }, { writeCompressing }, { encodeExtracted }] = await Promise.all([
-    import("../../formats/write-graph.js"),
-    import("../../formats/chunks.js"),
-    import("../../formats/write-extracted.js"),
+    import("../../formats/graphs/write-graph.js"),
+    import("../../formats/bytes/chunks.js"),
+    import("../../formats/graphs/write-extracted.js"),
   ]);
   format ??= factFormatOf(typeof target === "string" ? target : "");
   await writeCompressing(platform, target, encodeExtracted(facts, format));

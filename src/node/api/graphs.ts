@@ -1,19 +1,19 @@
 import type { Source, Target } from "../../core/io.js";
-import type { GraphSource, ReadOptions, ReadRowsOptions } from "../../formats/read-graph.js";
-import { BUILT_IN } from "../../formats/graph-formats.js";
-import type { QueryRow } from "../../formats/read-lists.js";
-import type { ReadSourcesOptions as ReadGraphOptions } from "../../formats/read-sources.js";
-import type { FactOptions } from "../../formats/write-graph.js";
+import { BUILT_IN } from "../../formats/graphs/graph-formats.js";
+import type { GraphSource, ReadOptions, ReadRowsOptions } from "../../formats/graphs/read-graph.js";
+import type { ReadSourcesOptions as ReadGraphOptions } from "../../formats/graphs/read-sources.js";
+import type { FactOptions } from "../../formats/graphs/write-graph.js";
+import type { QueryRow } from "../../formats/tables/read-lists.js";
 import type { Audit } from "../../graph/audit.js";
-import { isGraph, type Graph, type Rows } from "../../graph/graph.js";
+import { type Graph, isGraph, type Rows } from "../../graph/graph.js";
 import type { SplitOptions } from "../../graph/split.js";
 import { files } from "../files.js";
 
 export type { Labels } from "../../core/labels.js";
-export type { Columns } from "../../formats/columns.js";
-export type { SplitFiles } from "../../formats/split-folder.js";
-export type { GraphFormat } from "../../formats/graph-formats.js";
-export type { FactFormat } from "../../formats/write-graph.js";
+export type { Columns } from "../../formats/tables/columns.js";
+export type { SplitFiles } from "../../formats/graphs/split-folder.js";
+export type { GraphFormat } from "../../formats/graphs/graph-formats.js";
+export type { FactFormat } from "../../formats/graphs/write-graph.js";
 export type { RelationRule, SplitAudit } from "../../graph/audit.js";
 export type { FilterOptions } from "../../graph/filter.js";
 export type { Facts, ReadReport, Triple } from "../../graph/graph.js";
@@ -34,13 +34,13 @@ async function withBuiltIn(source: GraphSource): Promise<GraphSource> {
  * list of those. `"wordnet"` is the built-in graph.
  */
 export async function readGraph(source: GraphSource, options: ReadGraphOptions = {}): Promise<Graph> {
-  const { readSources } = await import("../../formats/read-sources.js");
+  const { readSources } = await import("../../formats/graphs/read-sources.js");
   return readSources(files, await withBuiltIn(source), options);
 }
 
 /** Reads triples as they were given: in order, with repeats, and with false rows. Of a folder, its test split. */
 export async function readRows(source: GraphSource, options: ReadRowsOptions = {}): Promise<Rows> {
-  const { readRows } = await import("../../formats/read-graph.js");
+  const { readRows } = await import("../../formats/graphs/read-graph.js");
   return readRows(files, await withBuiltIn(source), options);
 }
 
@@ -49,7 +49,7 @@ export async function readQueries(
   source: Source,
   options: Pick<ReadOptions, "encoding" | "delimiter" | "columns" | "signal"> = {},
 ): Promise<QueryRow[]> {
-  return (await import("../../formats/read-lists.js")).readQueries(files, source, options);
+  return (await import("../../formats/tables/read-lists.js")).readQueries(files, source, options);
 }
 
 /** Reads one label a line, such as the candidates of a prediction. */
@@ -57,7 +57,7 @@ export async function readLabelList(
   source: Source,
   options: Pick<ReadOptions, "encoding" | "delimiter" | "signal"> = {},
 ): Promise<string[]> {
-  return (await import("../../formats/read-lists.js")).readLabelList(files, source, options);
+  return (await import("../../formats/tables/read-lists.js")).readLabelList(files, source, options);
 }
 
 const asGraph = (source: GraphSource) => (isGraph(source) ? source : readGraph(source));
@@ -76,7 +76,7 @@ export async function auditGraph(source: GraphSource): Promise<Audit> {
 
 /** Writes the facts of all splits to one file. A path's ending picks the format, and `.gz` compresses it. */
 export async function writeGraph(graph: Graph, target: Target, options: FactOptions = {}): Promise<void> {
-  return (await import("../../formats/write-graph.js")).writeGraph(files, graph, target, options);
+  return (await import("../../formats/graphs/write-graph.js")).writeGraph(files, graph, target, options);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Source } from "../../core/io.js";
-import type { CorpusOptions } from "../../formats/read-corpus.js";
+import type { CorpusOptions } from "../../formats/corpora/read-corpus.js";
 import type { EntityLink, Linker, LinkerOptions, LinkOptions } from "../../linking/linker.js";
 import type { Span } from "../../linking/spans.js";
 import type { LinkerWeights } from "../../linking/weights.js";
@@ -24,7 +24,7 @@ export async function link(from: VectorsSource, text: string, options: Options &
 
 /** The links of a text file of any length, a passage at a time. Offsets count from after its byte-order mark. */
 export async function* linkFile(from: VectorsSource, source: Source, options: Options & LinkOptions = {}) {
-  const { checkEncoding, readText } = await import("../../formats/text.js");
+  const { checkEncoding, readText } = await import("../../formats/bytes/text.js");
   const encoding = checkEncoding(options.encoding);
   const linker = await createLinker(from, options);
   const batches = linker.linkChunks(readText(await platform.open(source, options.signal), { encoding }), options);

@@ -2,7 +2,7 @@ import type { MemoryOptions } from "../../core/budget.js";
 import type { Source } from "../../core/io.js";
 import type { RunOptions } from "../../core/options.js";
 import type { EvaluateOptions, Evaluation } from "../../evaluate/link-prediction.js";
-import type { GraphSource } from "../../formats/read-graph.js";
+import type { GraphSource } from "../../formats/graphs/read-graph.js";
 import type { Model } from "../../models/model.js";
 import { withGraphs } from "../given-graphs.js";
 import { platform } from "../platform.js";

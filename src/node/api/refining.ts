@@ -1,6 +1,6 @@
 import type { Source } from "../../core/io.js";
-import type { CorpusSource } from "../../formats/read-corpus.js";
-import type { GraphSource } from "../../formats/read-graph.js";
+import type { CorpusSource } from "../../formats/corpora/read-corpus.js";
+import type { GraphSource } from "../../formats/graphs/read-graph.js";
 import type { RefineOptions } from "../../indexing/refine/options.js";
 import type { RefineReport } from "../../indexing/refine/refine.js";
 import type { SettingsOptions } from "../../indexing/settings.js";

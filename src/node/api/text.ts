@@ -1,5 +1,5 @@
-import type { CorpusOptions, CorpusSource } from "../../formats/read-corpus.js";
-import type { GraphSource } from "../../formats/read-graph.js";
+import type { CorpusOptions, CorpusSource } from "../../formats/corpora/read-corpus.js";
+import type { GraphSource } from "../../formats/graphs/read-graph.js";
 import type { AccumulateOptions as Options } from "../../indexing/accumulate.js";
 import type { Page } from "../../text/document.js";
 import type { Vectors } from "../../vectors/vectors.js";
@@ -9,7 +9,7 @@ import { asOptionalGraph } from "../given-graphs.js";
 import { platform } from "../platform.js";
 import { withScratch } from "../with-scratch.js";
 
-export type { CorpusFormat } from "../../formats/corpus-formats.js";
+export type { CorpusFormat } from "../../formats/corpora/corpus-formats.js";
 export type { AccumulateReport } from "../../indexing/accumulate.js";
 export type { PairSource } from "../../indexing/class-pairs.js";
 export type { Method, Settings as AccumulateSettings, SourceName } from "../../indexing/settings.js";
@@ -44,6 +44,6 @@ export async function accumulate(corpus: CorpusSource, options: AccumulateOption
 
 /** The documents and redirects of a corpus, one at a time. Links name their targets as written, before redirects. */
 export async function* readCorpus(corpus: CorpusSource, options: CorpusOptions = {}): AsyncGenerator<Page> {
-  const { CorpusReader } = await import("../../formats/read-corpus.js");
+  const { CorpusReader } = await import("../../formats/corpora/read-corpus.js");
   yield* new CorpusReader(platform, options).pages(corpus);
 }

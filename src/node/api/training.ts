@@ -1,7 +1,7 @@
 import type { Source } from "../../core/io.js";
-import type { GraphSource } from "../../formats/read-graph.js";
-import type { Settings } from "../../models/settings.js";
+import type { GraphSource } from "../../formats/graphs/read-graph.js";
 import type { Model } from "../../models/model.js";
+import type { Settings } from "../../models/settings.js";
 import type { TrainOptions as Options } from "../../train/options.js";
 import { type ClusterOptions, withCluster } from "../cluster.js";
 import { checkWritable } from "../files.js";

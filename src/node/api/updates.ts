@@ -1,6 +1,6 @@
 import { OptionError } from "../../core/errors.js";
 import type { RunOptions } from "../../core/options.js";
-import type { CorpusSource } from "../../formats/read-corpus.js";
+import type { CorpusSource } from "../../formats/corpora/read-corpus.js";
 import type { Model } from "../../models/model.js";
 import type { OpenFact } from "../../update/infer.js";
 import type { MergeOptions } from "../../update/merge.js";

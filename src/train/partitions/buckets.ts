@@ -1,6 +1,7 @@
 // Facts in files: one file for each round, with a tensor for each of its buckets.
+import { sortByKey } from "../../core/arrays.js";
 import { countFacts, type Facts } from "../../graph/graph.js";
-import { pickTriples, sortByKey } from "../../graph/queries.js";
+import { pickTriples } from "../../graph/queries.js";
 import type { FileRef } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { factTensor } from "../../models/store.js";

@@ -1,6 +1,6 @@
 import { sum } from "../../core/numbers.js";
 import type { RunOptions } from "../../core/options.js";
-import { readLabels } from "../../formats/tensor-file.js";
+import { readLabels } from "../../formats/stored/label-tensors.js";
 import type { FileRef, Outcome } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { countThreads } from "../../kernels/team.js";

@@ -1,6 +1,7 @@
 // A run whose weights lie in files: puts its data on disk, and hands it over as a job.
 import type { Platform } from "../../core/platform.js";
-import { flat, labelTensors } from "../../formats/tensor-file.js";
+import { labelTensors } from "../../formats/stored/label-tensors.js";
+import { flat } from "../../formats/stored/tensors.js";
 import { runJob } from "../../jobs/run-job.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { loadModel } from "../../models/load.js";

@@ -3,8 +3,8 @@
 // A bucket is the facts between two partitions, in either direction. Buckets come in rounds, as the games of a
 // round-robin tournament do: those of a round share no partition, and all the rounds have each pair once. Facts within
 // a partition are dealt among its buckets.
+import { indices } from "../../core/arrays.js";
 import { mix, Random } from "../../core/random.js";
-import { indices } from "../../graph/queries.js";
 
 /** Each run of as many ids as there are partitions is dealt out in one of this many orders. */
 const ORDERS = 256;

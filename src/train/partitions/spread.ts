@@ -1,6 +1,6 @@
 // Numbers for every entity and relation, spread over a job's files.
 import type { Floats } from "../../core/floats.js";
-import { flat } from "../../formats/tensor-file.js";
+import { flat } from "../../formats/stored/tensors.js";
 import type { FileRef } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import type { StoredWeights } from "../../models/weights.js";

@@ -1,10 +1,10 @@
 // A visit: a bucket's partitions come into the trainer, learn its facts, and go into a new file.
+import { indices } from "../../core/arrays.js";
 import { allOf, stretchOf } from "../../core/floats.js";
 import type { RunOptions } from "../../core/options.js";
 import type { Platform } from "../../core/platform.js";
-import { flat } from "../../formats/tensor-file.js";
+import { flat } from "../../formats/stored/tensors.js";
 import { countUses } from "../../graph/graph.js";
-import { indices } from "../../graph/queries.js";
 import type { FileRef } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { Team } from "../../kernels/team.js";

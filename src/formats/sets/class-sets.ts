@@ -1,0 +1,140 @@
+// Sets that say what belongs together: clusters with their outliers, triads, and the types of entities.
+import type { Files, Source } from "../../core/io.js";
+import { COMMON_PREFIXES } from "../../core/iri.js";
+import { toLabel } from "../../core/spelling.js";
+import { formatOfName } from "../graphs/graph-formats.js";
+import {
+  columns,
+  hasRows,
+  isBlank,
+  type Layout,
+  readSet,
+  type RowShape,
+  rowsOf,
+  type SetFile,
+  type SetOptions,
+} from "./set-files.js";
+
+export interface Cluster {
+  name: string;
+  members: string[];
+  outliers: string[];
+}
+
+/** The target belongs with the second term, and not with the third. */
+export type Triad = [target: string, near: string, far: string];
+
+type Clusters = { clusters: Cluster[] };
+type Triads = { triads: { name: string; questions: Triad[] }[] };
+type Types = { types: [entity: string, type: string][] };
+
+/** Every pair of members is compared, for every outlier. */
+const MAX_CLUSTER_LINES = 200;
+
+/** The runs of lines that blank lines part. */
+function blocksOf({ lines }: SetFile): string[][] {
+  const blocks: string[][] = [[]];
+  for (const line of lines) {
+    if (isBlank(line)) blocks.push([]);
+    else if (!line.startsWith("# ")) blocks.at(-1)!.push(toLabel(line));
+  }
+  return blocks.filter((block) => block.length > 0);
+}
+
+/** 8-8-8 and WikiSem500: a file a cluster, with its members, a blank line, and its outliers. */
+const CLUSTERS: Layout<Clusters> = {
+  fits(file) {
+    const blocks = file.lines.length <= MAX_CLUSTER_LINES ? blocksOf(file) : [];
+    const terms = blocks.flat();
+    const delimited = terms.filter((term) => /\t|[,;][^ _]|:\/\/.* /.test(term));
+    return blocks.length === 2 && blocks[0].length > 1 && 2 * delimited.length < terms.length;
+  },
+  parse: (files) => ({
+    clusters: files.map((file) => {
+      const [members, outliers] = blocksOf(file);
+      return { name: file.title, members, outliers };
+    }),
+  }),
+};
+
+const TRIAD = columns(3, "a target, a term that belongs with it and one that does not");
+
+const TRIADS: Layout<Triads> = {
+  fits: (file) => hasRows(file, TRIAD),
+  async parse(files) {
+    const read = async (file: SetFile) => ({
+      name: file.title,
+      questions: (await rowsOf(file, TRIAD)).rows.map(({ cells }) => cells as Triad),
+    });
+    return { triads: await Promise.all(files.map(read)) };
+  },
+};
+
+const TYPE: RowShape = {
+  ...columns(2, "an entity and its class"),
+  isHeader: (cells) => /^(entity|id|iri|uri|label|name|subject)s?,(class|classes|types?)$/i.test(cells.join()),
+};
+
+const TYPE_TABLE: Layout<Types> = {
+  fits: (file) => hasRows(file, TYPE),
+  async parse(files) {
+    const tables = await Promise.all(files.map((file) => rowsOf(file, TYPE)));
+    return { types: tables.flatMap(({ rows }) => rows.map(({ cells }) => cells as [string, string])) };
+  },
+};
+
+const RDF = COMMON_PREFIXES.get("rdf");
+
+/** The `rdf:type` statements of N-Triples or Turtle, such as DBpedia's instance types. */
+const typeStatements = (files: Files): Layout<Types> => ({
+  fits: ({ lines }) => /^\s*(@?prefix\s|<[^>]*>\s+(<|a\s))/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? ""),
+  async parse(own) {
+    const { readRows } = await import("../graphs/read-graph.js");
+    const types: Types["types"] = [];
+    for (const { file, lines, badLines } of own) {
+      const text = new File(
+        lines.map((line) => `${line}\n`),
+        file,
+      );
+      const format = formatOfName(file) ?? "turtle";
+      const { entities, relations, triples, report } = await readRows(files, text, {
+        format,
+        skipBadLines: badLines.skip,
+      });
+      badLines.count += report?.skippedLines ?? 0;
+      const type = relations.find(`${RDF}type`);
+      for (let at = 0; at < triples.length; at += 3) {
+        if (triples[at + 1] === type) types.push([entities.at(triples[at]), entities.at(triples[at + 2])]);
+      }
+    }
+    return { types };
+  },
+});
+
+const EXPECTED_TYPES = "an entity and its class a line, or rdf:type statements";
+
+export function readOutlierSet(files: Files, source: Source, options: SetOptions) {
+  const expected = `members, a blank line and outliers, or ${EXPECTED_TYPES}`;
+  return readSet<Clusters | Types>(files, source, options, [typeStatements(files), CLUSTERS, TYPE_TABLE], expected);
+}
+
+export function readTriadSet(files: Files, source: Source, options: SetOptions) {
+  const expected = `three terms a line, or members, a blank line and outliers, or ${EXPECTED_TYPES}`;
+  return readSet<Clusters | Triads | Types>(
+    files,
+    source,
+    options,
+    [typeStatements(files), CLUSTERS, TRIADS, TYPE_TABLE],
+    expected,
+  );
+}
+
+export function readTypeSet(files: Files, source: Source, options: SetOptions) {
+  return readSet<Clusters | Types>(
+    files,
+    source,
+    options,
+    [typeStatements(files), CLUSTERS, TYPE_TABLE],
+    EXPECTED_TYPES,
+  );
+}
