@@ -34,8 +34,8 @@ export interface Files {
   open(source: Source, signal?: AbortSignal): Promise<Input>;
   /** The sorted paths of a folder's entries, or undefined where the source is not a folder. */
   list(source: Source): Promise<string[] | undefined>;
-  /** A path gets all of the bytes or keeps what it had. */
-  write(target: Target, chunks: Chunks): Promise<void>;
+  /** A path gets all of the bytes or keeps what it had. With `isFlushed` false, the disk may not have them yet. */
+  write(target: Target, chunks: Chunks, isFlushed?: boolean): Promise<void>;
   /** The same for files that belong together: no path changes until all of them are whole. */
   writeAll(outputs: readonly Output[]): Promise<void>;
   /** Removes a file, if it is there. */

@@ -18,6 +18,8 @@ export interface Disk {
   makeFolder(path: string): Promise<void>;
   /** Removes it if it is empty. */
   removeFolder(path: string): Promise<void>;
+  /** Waits until a file would outlast a loss of power. */
+  flush(path: string): Promise<void>;
   move(from: string, to: string): Promise<void>;
 }
 

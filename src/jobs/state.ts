@@ -19,7 +19,9 @@ export function filesIn(value: unknown): FileRef[] {
 }
 
 export async function saveState(workspace: Workspace, saved: Saved): Promise<Ticket> {
+  await workspace.flush(filesIn(saved.state));
   const state = await workspace.write(saved.ticket.isStopped ? "ending" : "state", { metadata: { ...saved } });
+  await workspace.flush([state]);
   return { ...saved.ticket, folder: workspace.folder, state };
 }
 

@@ -68,8 +68,10 @@ export function stepsOf<State>(platform: Platform, kind: JobKind<State>): Steps 
         const earlier = filesIn([ticket.state, state]);
         const { report, isStopped, ...next } = await kind.join(workspace, state as State, outcome);
         const following = { kind: ticket.kind, job: ticket.job, round: ticket.round + 1, report, isStopped };
-        if ("result" in next)
+        if ("result" in next) {
+          await workspace.flush([next.result]);
           return { ...following, folder: ticket.folder, state: next.result, parts: 0, isDone: true };
+        }
         return saveState(workspace, {
           identity,
           ticket: { ...following, parts: next.parts },

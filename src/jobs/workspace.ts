@@ -30,11 +30,25 @@ export class Workspace {
     return `${this.folder}/${file}`;
   }
 
-  /** Writes a file under a name that no other attempt has. `role` is one lower-case word. */
+  /**
+   * Writes a file under a name that no other attempt has. `role` is one lower-case word. The disk catches up while work
+   * goes on.
+   */
   async write(role: string, content: Partial<TensorFile>): Promise<FileRef> {
     const file = `${this.round}-${role}-${crypto.randomUUID().slice(0, 8)}.safetensors`;
     const whole = { kind: "part", metadata: {}, tensors: {}, ...content };
-    return { file, digest: await writeTensorFile(this.platform, this.pathOf(file), whole) };
+    const [{ platform }, path] = [this, this.pathOf(file)];
+    const write: Platform["write"] = (target, chunks) => platform.write(target, chunks, false);
+    const digest = await writeTensorFile({ ...platform, write }, path, whole);
+    // Whatever fails here shows in `flush`, or in a checksum.
+    platform.disk!.flush(path).catch(() => {});
+    return { file, digest };
+  }
+
+  /** Waits until the disk has those of these files that belong to this round. */
+  async flush(files: FileRef[]): Promise<void> {
+    const fresh = new Set(files.map(({ file }) => file).filter((file) => file.startsWith(`${this.round}-`)));
+    await Promise.all([...fresh].map((file) => this.platform.disk!.flush(this.pathOf(file))));
   }
 
   /** Blocks are checked as they are read. */

@@ -107,16 +107,23 @@ export async function readCalibration(file: TensorReader, { relationCount }: Sha
   return { ...calibrationMetadata(stated), scores, logOdds, relationFacts };
 }
 
+/** All of a stored model but its labels and facts. */
+export async function readLearnt(file: TensorReader, labels: Vocabulary, options: MemoryOptions) {
+  const settings = readSettings(file);
+  const shape = shapeOf({ ...labels, settings });
+  const weights = {
+    entities: await file.floats("entities", [shape.entityCount, shape.dim], mostLoadedBytes(options)),
+    parameters: await file.read("relations", Float32Array, parameterShape(shape)),
+  };
+  return { settings, weights, calibration: await readCalibration(file, shape) };
+}
+
 export async function fromTensorFile(file: TensorReader, options: MemoryOptions = {}): Promise<ModelContent> {
   const settings = readSettings(file);
   const entities = await readLabels(file, "entity_labels");
   const relations = await readLabels(file, "relation_labels");
   const shape = shapeOf({ settings, entities, relations });
-  const weights = {
-    entities: await file.floats("entities", [shape.entityCount, shape.dim], mostLoadedBytes(options)),
-    parameters: await file.read("relations", Float32Array, parameterShape(shape)),
-  };
   const facts = await readFacts(file, "facts", shape);
   const heldOut = await readFacts(file, "held_out", shape);
-  return { settings, entities, relations, weights, facts, heldOut, calibration: await readCalibration(file, shape) };
+  return { entities, relations, facts, heldOut, ...(await readLearnt(file, { entities, relations }, options)) };
 }

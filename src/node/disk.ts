@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { chmod, mkdir, realpath, rename, rmdir } from "node:fs/promises";
+import { chmod, mkdir, open, realpath, rename, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Disk } from "../core/platform.js";
@@ -26,6 +26,14 @@ export const disk: Disk = {
   makeFolder: async (path) => void (await mkdir(path, { recursive: true }).catch(failing(path))),
 
   removeFolder: (path) => rmdir(path).catch(() => {}),
+
+  async flush(path) {
+    const handle = await open(path, "r+").catch(failing(path));
+    await handle
+      .sync()
+      .catch(failing(path))
+      .finally(() => handle.close());
+  },
 
   async move(from, to) {
     const { stats } = await destination(to).catch(failing(to));

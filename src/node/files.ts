@@ -78,7 +78,7 @@ export const files: Files = {
     }
   },
 
-  write: (target, chunks) => writeAll([[target, chunks]]),
+  write: (target, chunks, isFlushed) => writeAll([[target, chunks]], isFlushed),
   writeAll,
   remove: removeFile,
 };

@@ -84,34 +84,39 @@ async function staging(work: (stage: Stager) => Promise<void>): Promise<void> {
   }
 }
 
-async function writeNewFile(path: string, chunks: Chunks, mode?: number): Promise<void> {
+async function writeNewFile(path: string, chunks: Chunks, mode?: number, isFlushed = true): Promise<void> {
   const handle = await open(path, "wx", mode);
   try {
     await writeFile(handle, chunks);
-    await handle.sync();
+    if (isFlushed) await handle.sync();
   } finally {
     await handle.close();
   }
 }
 
 /** Gives the step that puts the file in place, where it needs one. */
-async function stageFile(path: string, chunks: Chunks, stage: Stager): Promise<(() => void) | void> {
+async function stageFile(
+  path: string,
+  chunks: Chunks,
+  stage: Stager,
+  isFlushed: boolean,
+): Promise<(() => void) | void> {
   const { real, stats } = await destination(path);
   // A rename would replace a pipe or a device, such as /dev/null, with a file.
   if (stats && !stats.isFile()) return writeFile(real, chunks);
   const temporary = stage(real);
-  await writeNewFile(temporary, chunks, stats?.mode);
+  await writeNewFile(temporary, chunks, stats?.mode, isFlushed);
   return () => renameSync(temporary, real);
 }
 
 /** No path changes until all of the outputs are whole. */
-export function writeAll(outputs: readonly Output[]): Promise<void> {
+export function writeAll(outputs: readonly Output[], isFlushed = true): Promise<void> {
   return staging(async (stage) => {
     const renames: [path: string, rename: (() => void) | void][] = [];
     for (const [target, chunks] of outputs) {
       if (typeof target !== "string") await writeStream(target, chunks);
       else if (target === "-") await pipeline(chunks, process.stdout, { end: false });
-      else renames.push([target, await explained(target, stageFile(target, chunks, stage))]);
+      else renames.push([target, await explained(target, stageFile(target, chunks, stage, isFlushed))]);
     }
     for (const [path, putInPlace] of renames) {
       try {

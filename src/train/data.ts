@@ -64,7 +64,8 @@ export function lendFacts(
 }
 
 /** The facts that the model will know without having learnt them. */
-export const heldOutOf = ({ valid, isLent }: TrainingData): Facts => (isLent ? new Uint32Array(0) : valid);
+export const heldOutOf = ({ valid, isLent }: Pick<TrainingData, "valid" | "isLent">): Facts =>
+  isLent ? new Uint32Array(0) : valid;
 
 /** The updates that a budget keeps back for the last pass. */
 export function lastPassUpdates({ valid, isLent }: TrainingData, updates: number): number {

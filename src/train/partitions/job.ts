@@ -5,13 +5,16 @@ import type { JobKind } from "../../jobs/steps.js";
 import { sum } from "../../core/numbers.js";
 import type { TrainOptions } from "../options.js";
 import { Run } from "../run.js";
+import type { JobData } from "./data-file.js";
 import { PartitionedLearner } from "./learner.js";
 import type { Report, State } from "./state.js";
 import { Visitor } from "./visitor.js";
 
+/** The command that read the graph gives its `data`. A worker finds it in the folder. */
 export function trainingJob(
   platform: Platform,
   { onProgress, ...options }: RunOptions & Pick<TrainOptions, "onProgress">,
+  data?: JobData,
 ): JobKind<State, Report> {
   let visitor: Visitor | undefined;
   const close = () => {
@@ -36,7 +39,7 @@ export function trainingJob(
     },
 
     async join(workspace, state, outcome) {
-      const learner = new PartitionedLearner(workspace, state, options, close);
+      const learner = new PartitionedLearner(workspace, state, options, close, data);
       const run = new Run(learner, state.course, performance.now() - 1000 * outcome.seconds, state.run);
       const { cursor, loss } = state.current ? await learner.merge(outcome) : { cursor: run.state.cursor, loss: 0 };
       run.record(cursor);

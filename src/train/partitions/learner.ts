@@ -1,6 +1,5 @@
 import { sum } from "../../core/numbers.js";
 import type { RunOptions } from "../../core/options.js";
-import { readLabels } from "../../formats/stored/label-tensors.js";
 import type { FileRef, Outcome } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { countThreads } from "../../kernels/team.js";
@@ -9,11 +8,13 @@ import { Engine } from "../../models/engine.js";
 import { ModelScorer } from "../../models/model-scorer.js";
 import type { Settings } from "../../models/settings.js";
 import { calibrationFile, readCalibration, toTensorFile } from "../../models/store.js";
+import { heldOutOf } from "../data.js";
 import { type Cursor, rateAt, type Stretch } from "../recipe.js";
 import type { Learner } from "../run.js";
 import { LAST_PASS, passOf } from "../schedule.js";
 import { knownAnswers, mrrOf } from "../validation.js";
 import { bucketSizes } from "./buckets.js";
+import { type JobData, readData } from "./data-file.js";
 import { Partitioning } from "./partitioning.js";
 import { mergeRelations, weightsOf } from "./spread.js";
 import type { State, Visit } from "./state.js";
@@ -24,12 +25,13 @@ export class PartitionedLearner implements Learner {
   readonly threads: number;
   readonly #partitioning: Partitioning;
 
-  /** `release` frees the trainer's memory, before work that needs the room. */
+  /** `release` frees the trainer's memory, before work that needs the room. `data` spares reading a second copy. */
   constructor(
     private readonly workspace: Workspace,
     private readonly state: State,
     private readonly options: RunOptions,
     private readonly release: () => void,
+    private data?: JobData,
   ) {
     this.threads = countThreads(workspace.platform, options);
     this.#partitioning = new Partitioning(state.shape.entityCount, state.partitions);
@@ -96,14 +98,9 @@ export class PartitionedLearner implements Learner {
     const { workspace, state } = this;
     this.release();
     state.weights = state.best ?? state.weights;
-    const file = await workspace.open(state.data);
-    const calibration = calibrate(await Engine.start(state.shape, await this.#weights(), this.options), {
-      settings: state.course.settings,
-      entities: { size: state.shape.entityCount },
-      relations: { size: state.shape.relationCount },
-      facts: await file.read(file.has("kept") ? "kept" : "facts", Uint32Array),
-      heldOut: await file.read("valid", Uint32Array),
-    });
+    const data = await this.#data();
+    const subject = { ...data, settings: state.course.settings, facts: data.kept, heldOut: data.valid };
+    const calibration = calibrate(await Engine.start(state.shape, await this.#weights(), this.options), subject);
     state.calibration = await workspace.write("calibration", calibrationFile(calibration, state.shape));
   }
 
@@ -111,17 +108,19 @@ export class PartitionedLearner implements Learner {
   async finish(settings: Settings): Promise<FileRef> {
     const { workspace, state } = this;
     this.release();
-    const file = await workspace.open(state.data);
+    const data = await this.#data();
     const content = {
+      ...data,
       settings,
-      entities: await readLabels(file, "entities"),
-      relations: await readLabels(file, "relations"),
       weights: await this.#weights(),
-      facts: await file.read("facts", Uint32Array),
-      heldOut: await file.read("held_out", Uint32Array),
+      heldOut: heldOutOf(data),
       calibration: await readCalibration(await workspace.open(state.calibration!), state.shape),
     };
     return workspace.write("model", toTensorFile(content, false));
+  }
+
+  async #data(): Promise<JobData> {
+    return (this.data ??= await readData(await this.workspace.open(this.state.data)));
   }
 
   #weights() {

@@ -1,12 +1,11 @@
 // A run whose weights lie in files: puts its data on disk, and hands it over as a job.
 import type { Platform } from "../../core/platform.js";
-import { labelTensors } from "../../formats/stored/label-tensors.js";
+import { openTensorFile } from "../../formats/stored/reader.js";
 import { flat } from "../../formats/stored/tensors.js";
 import { runJob } from "../../jobs/run-job.js";
 import type { Workspace } from "../../jobs/workspace.js";
-import { loadModel } from "../../models/load.js";
 import { Model } from "../../models/model.js";
-import { factTensor } from "../../models/store.js";
+import { factTensor, readLearnt } from "../../models/store.js";
 import { fingerprint } from "../checkpoint.js";
 import { heldOutOf, lastPassFacts } from "../data.js";
 import type { TrainOptions } from "../options.js";
@@ -15,6 +14,7 @@ import { firstState } from "../run.js";
 import { shortenStart } from "../start.js";
 import { expectedPace } from "../trainer.js";
 import { byRound, type RoundFacts, writeRound } from "./buckets.js";
+import { dataTensors } from "./data-file.js";
 import { trainingJob } from "./job.js";
 import type { Partitioning } from "./partitioning.js";
 import type { State } from "./state.js";
@@ -39,12 +39,7 @@ async function stage(
   }
   const start = data.start && (await shortenStart(data.start, settings.dim, options));
   const tensors = {
-    ...labelTensors("entities", data.entities),
-    ...labelTensors("relations", data.relations),
-    facts: factTensor(data.facts),
-    held_out: factTensor(heldOutOf(data)),
-    valid: factTensor(data.valid),
-    ...(data.isLent && { kept: factTensor(data.kept) }),
+    ...dataTensors(data),
     ...(validation && { queries: factTensor(validation.queries), known: factTensor(validation.known) }),
     ...(start && { "start.ids": flat(start.ids), "start.rows": flat(start.rows) }),
   };
@@ -75,12 +70,14 @@ export async function trainOnDisk(
   const job = {
     ...options,
     name: "train",
-    kind: trainingJob(platform, { threads, kernels, signal, onProgress }),
+    kind: trainingJob(platform, { threads, kernels, signal, onProgress }, order.data),
     identity: JSON.stringify([await fingerprint(platform, order.data), request]),
     stage: (workspace: Workspace) => stage(workspace, order, partitioning, options),
   };
   return runJob(platform, { ...job, onReport: ({ progress }) => onProgress?.(progress) }, async (path, end) => {
-    const model = new Model(platform, await loadModel(platform, path, { memory }), options, end.report.summary);
+    const learnt = await readLearnt(await openTensorFile(platform, path), order.data, { memory });
+    const content = { ...order.data, heldOut: heldOutOf(order.data), ...learnt };
+    const model = new Model(platform, content, options, end.report.summary);
     if (output !== undefined && !end.isPublished) await model.save(output);
     return model;
   });
