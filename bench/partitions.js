@@ -20,7 +20,7 @@ function runEpoch(entities, ...flags) {
     entities,
     facts: 2 * entities,
     relations: 8,
-    held: 100,
+    held: 20,
   });
   const run = kbvec("train", folder, "-o", model, "--dim", 48, "--epochs", 1, ...flags);
   const gigabytes = (statSync(model).size / 1e9).toFixed(1);

@@ -1,6 +1,7 @@
 // A visit: a bucket's partitions come into the trainer, learn its facts, and go into a new file.
 import { indices } from "../../core/arrays.js";
 import { allOf, stretchOf } from "../../core/floats.js";
+import { clamp } from "../../core/numbers.js";
 import type { RunOptions } from "../../core/options.js";
 import type { Platform } from "../../core/platform.js";
 import { flat } from "../../formats/stored/tensors.js";
@@ -8,7 +9,8 @@ import { countUses } from "../../graph/graph.js";
 import type { FileRef } from "../../jobs/rounds.js";
 import type { Workspace } from "../../jobs/workspace.js";
 import { Team } from "../../kernels/team.js";
-import { putEntities, putParameters, takeParameters, viewEntities } from "../../models/weights.js";
+import type { Settings } from "../../models/settings.js";
+import { hasMatrices, putEntities, putParameters, takeParameters, viewEntities } from "../../models/weights.js";
 import type { Cursor } from "../recipe.js";
 import { applyStart } from "../start.js";
 import { Trainer, TrainerPlan, trainingThreads } from "../trainer.js";
@@ -19,6 +21,16 @@ import type { State } from "./state.js";
 
 /** What a visit's file says of it. */
 export type Visited = Cursor & { loss: number };
+
+/** A visit of this many steps moves a matrix about as far as a whole round would. */
+const ENOUGH_STEPS = 8;
+
+/** Matrices have far to go, and the mean of a round's copies moves only as far as one short visit. So they move faster. */
+function visitSettings(settings: Settings, mostFacts: number, { buckets }: Partitioning): Settings {
+  if (settings.recipe === "paper" || !hasMatrices(settings.model)) return settings;
+  const steps = mostFacts / (settings.batch * settings.round);
+  return { ...settings, relationRate: settings.relationRate * Math.sqrt(clamp(ENOUGH_STEPS / steps, 1, buckets)) };
+}
 
 /** Keeps one trainer, and its threads, for all the visits of a job. */
 export class Visitor {
@@ -33,7 +45,8 @@ export class Visitor {
     const entityCount = Math.min(2, partitioning.count) * partitioning.rows;
     const mostFacts = Math.max(lastPass?.most ?? 0, ...rounds.map(({ most }) => most));
     const threads = trainingThreads(platform, course.settings, options);
-    const plan = new TrainerPlan({ ...shape, entityCount }, course.settings, mostFacts, threads);
+    const settings = visitSettings(course.settings, mostFacts, partitioning);
+    const plan = new TrainerPlan({ ...shape, entityCount }, settings, mostFacts, threads);
     return new Visitor(new Trainer(plan, await Team.start(platform, plan.layout, threads, options)), partitioning);
   }
 
