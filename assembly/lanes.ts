@@ -35,6 +35,12 @@ export function storeNext(at: usize, lane: Lane): void {
   store<Lane>(at, lane, LANE_BYTES);
 }
 
+/** V8 keeps loads and stores in the order written, and loops run faster where both lanes are loaded first. */
+export function storeBoth(at: usize, near: Lane, far: Lane): void {
+  storeLane(at, near);
+  storeNext(at, far);
+}
+
 export function splat(value: f32): Lane {
   if (ASC_FEATURE_SIMD) return f32x4.splat(value);
   else return value;

@@ -43,12 +43,17 @@ export function addCubicPenalty(rows: usize, count: usize, rowBytes: usize, weig
   const half = rowBytes / 2;
   const scale = splat(3 * weight);
   for (let row: usize = 0; row < count * rowBytes; row += rowBytes) {
-    for (let re = row, im = row + half; re < row + half; re += LANE_BYTES, im += LANE_BYTES) {
-      const a = loadLane(rows + re);
-      const b = loadLane(rows + im);
+    let re = rows + row;
+    let to = gradients + row;
+    const end = re + half;
+    do {
+      const a = loadLane(re);
+      const b = loadLane(re + half);
       const pull = mul(scale, root(add(mul(a, a), mul(b, b))));
-      storeLane(gradients + re, add(loadLane(gradients + re), mul(pull, a)));
-      storeLane(gradients + im, add(loadLane(gradients + im), mul(pull, b)));
-    }
+      const imaginary = add(loadLane(to + half), mul(pull, b));
+      storeLane(to, add(loadLane(to), mul(pull, a)));
+      storeLane(to + half, imaginary);
+      to += LANE_BYTES;
+    } while ((re += LANE_BYTES) < end);
   }
 }

@@ -10,8 +10,7 @@ import {
   magnitude,
   mul,
   splat,
-  storeLane,
-  storeNext,
+  storeBoth,
   sub,
   zero,
 } from "./lanes";
@@ -24,17 +23,18 @@ export function padded(count: usize): usize {
 
 /** Cheaper than `memory.copy` for a row, which is a call into the engine. */
 export function copyRow(from: usize, to: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 2 * LANE_BYTES) {
-    storeLane(to + at, loadLane(from + at));
-    storeNext(to + at, loadNext<Lane>(from + at));
-  }
+  const end = to + bytes;
+  do {
+    storeBoth(to, loadLane(from), loadNext<Lane>(from));
+    from += 2 * LANE_BYTES;
+  } while ((to += 2 * LANE_BYTES) < end);
 }
 
 export function clear(values: usize, bytes: usize): void {
-  for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
-    storeLane(at, zero());
-    storeNext(at, zero());
-  }
+  if (bytes === 0) return;
+  const end = values + bytes;
+  do storeBoth(values, zero(), zero());
+  while ((values += 2 * LANE_BYTES) < end);
 }
 
 /** Scattered rows are fetched this many at a time. */
@@ -63,22 +63,23 @@ export function gatherRows(table: usize, ids: usize, count: usize, rowBytes: usi
 
 /** to += factor · from */
 export function addScaled(from: usize, factor: f32, to: usize, bytes: usize): void {
+  if (bytes === 0) return;
   const scale = splat(factor);
-  for (let at: usize = 0; at < bytes; at += 2 * LANE_BYTES) {
-    const source = from + at;
-    const target = to + at;
-    storeLane(target, add(loadLane(target), mul(scale, loadLane(source))));
-    storeNext(target, add(loadNext<Lane>(target), mul(scale, loadNext<Lane>(source))));
-  }
+  const end = to + bytes;
+  do {
+    const near = add(loadLane(to), mul(scale, loadLane(from)));
+    storeBoth(to, near, add(loadNext<Lane>(to), mul(scale, loadNext<Lane>(from))));
+    from += 2 * LANE_BYTES;
+  } while ((to += 2 * LANE_BYTES) < end);
 }
 
 /** values *= factor */
 export function scaleValues(values: usize, bytes: usize, factor: f32): void {
+  if (bytes === 0) return;
   const scale = splat(factor);
-  for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
-    storeLane(at, mul(scale, loadLane(at)));
-    storeNext(at, mul(scale, loadNext<Lane>(at)));
-  }
+  const end = values + bytes;
+  do storeBoth(values, mul(scale, loadLane(values)), mul(scale, loadNext<Lane>(values)));
+  while ((values += 2 * LANE_BYTES) < end);
 }
 
 /** Scales each row to length 1. A row of zeros stays so. */
@@ -101,12 +102,14 @@ export function largest(values: usize, bytes: usize, least: f32): f32 {
 
 /** max |value| */
 export function largestMagnitude(values: usize, bytes: usize): f32 {
+  if (bytes === 0) return 0;
+  const end = values + bytes;
   let even = zero();
   let odd = zero();
-  for (let at = values; at < values + bytes; at += 2 * LANE_BYTES) {
-    even = larger(even, magnitude(loadLane(at)));
-    odd = larger(odd, magnitude(loadNext<Lane>(at)));
-  }
+  do {
+    even = larger(even, magnitude(loadLane(values)));
+    odd = larger(odd, magnitude(loadNext<Lane>(values)));
+  } while ((values += 2 * LANE_BYTES) < end);
   return foldLargest(0, larger(even, odd));
 }
 

@@ -1,5 +1,5 @@
 // How a query is compared with a candidate. Higher scores are better.
-import { LANE_BYTES, add, loadLane, loadNext, splat, storeLane, storeNext } from "../lanes";
+import { LANE_BYTES, add, loadLane, loadNext, splat, storeBoth } from "../lanes";
 import { padded } from "../rows";
 import * as dot from "./dot";
 import * as l1 from "./l1";
@@ -11,31 +11,54 @@ export function score(comparator: i32, query: usize, candidate: usize, rowBytes:
   return comparator === L1 ? l1.score(query, candidate, rowBytes) : dot.score(query, candidate, rowBytes);
 }
 
+function addToCandidate<Slopes>(at: usize, size: Lane, near: Lane, far: Lane, nearPull: Lane, farPull: Lane): void {
+  const slopes = changetype<Slopes>(0);
+  storeBoth(
+    at,
+    slopes.addToCandidate(loadLane(at), size, near, nearPull),
+    slopes.addToCandidate(loadNext<Lane>(at), size, far, farPull),
+  );
+}
+
+/**
+ * The backward pass of a query's score against one candidate, or against `both` of two. Loads and stores set its pace,
+ * and two candidates share the query's. `toGradient` leads from a candidate to its gradient.
+ */
 function pullBackWith<Slopes>(
   query: usize,
-  candidate: usize,
-  rowBytes: usize,
-  weight: f32,
   queryGradient: usize,
-  candidateGradient: usize,
+  rowBytes: usize,
+  toGradient: usize,
+  first: usize,
+  firstWeight: f32,
+  second: usize,
+  secondWeight: f32,
+  both: bool,
 ): void {
   const slopes = changetype<Slopes>(0);
-  const size = splat(weight);
+  const firstSize = splat(firstWeight);
+  const secondSize = splat(secondWeight);
   const end = query + rowBytes;
   do {
     const near = loadLane(query);
     const far = loadNext<Lane>(query);
-    const nearPull = slopes.ofQuery(size, near, loadLane(candidate));
-    const farPull = slopes.ofQuery(size, far, loadNext<Lane>(candidate));
-    storeLane(queryGradient, add(loadLane(queryGradient), nearPull));
-    storeNext(queryGradient, add(loadNext<Lane>(queryGradient), farPull));
-    storeLane(candidateGradient, slopes.addToCandidate(loadLane(candidateGradient), size, near, nearPull));
-    storeNext(candidateGradient, slopes.addToCandidate(loadNext<Lane>(candidateGradient), size, far, farPull));
-    query += 2 * LANE_BYTES;
-    candidate += 2 * LANE_BYTES;
+    let nearPull = slopes.ofQuery(firstSize, near, loadLane(first));
+    let farPull = slopes.ofQuery(firstSize, far, loadNext<Lane>(first));
+    let nearSum = add(loadLane(queryGradient), nearPull);
+    let farSum = add(loadNext<Lane>(queryGradient), farPull);
+    inline.always(addToCandidate<Slopes>(first + toGradient, firstSize, near, far, nearPull, farPull));
+    if (both) {
+      nearPull = slopes.ofQuery(secondSize, near, loadLane(second));
+      farPull = slopes.ofQuery(secondSize, far, loadNext<Lane>(second));
+      nearSum = add(nearSum, nearPull);
+      farSum = add(farSum, farPull);
+      inline.always(addToCandidate<Slopes>(second + toGradient, secondSize, near, far, nearPull, farPull));
+      second += 2 * LANE_BYTES;
+    }
+    storeBoth(queryGradient, nearSum, farSum);
+    first += 2 * LANE_BYTES;
     queryGradient += 2 * LANE_BYTES;
-    candidateGradient += 2 * LANE_BYTES;
-  } while (query < end);
+  } while ((query += 2 * LANE_BYTES) < end);
 }
 
 /** Adds `weight` times the score's gradients to those of the query and the candidate. */
@@ -48,8 +71,12 @@ export function pullBack(
   queryGradient: usize,
   candidateGradient: usize,
 ): void {
-  if (comparator === L1) pullBackWith<l1.Slopes>(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
-  else pullBackWith<dot.Slopes>(query, candidate, rowBytes, weight, queryGradient, candidateGradient);
+  const toGradient = candidateGradient - candidate;
+  if (comparator === L1) {
+    inline.always(pullBackWith<l1.Slopes>(query, queryGradient, rowBytes, toGradient, candidate, weight, 0, 0, false));
+  } else {
+    inline.always(pullBackWith<dot.Slopes>(query, queryGradient, rowBytes, toGradient, candidate, weight, 0, 0, false));
+  }
 }
 
 /** out[i] = score(queries[i], candidates[i]). With a `queryStride` of 0, one query meets every candidate. */
@@ -123,20 +150,33 @@ export function pullBackPicks(
   queryGradients: usize,
   candidateGradients: usize,
 ): void {
-  for (let query: usize = 0; query < queryCount * rowBytes; query += rowBytes) {
+  const toGradient = candidateGradients - candidates;
+  for (let row: usize = 0; row < queryCount * rowBytes; row += rowBytes) {
+    const query = queries + row;
+    const gradient = queryGradients + row;
+    // A pick is held until there is a second.
+    let held: usize = 0;
+    let heldWeight: f32 = 0;
     for (const end = picks + 8 * samples; picks < end; picks += 8) {
       const weight = load<f32>(picks, 4);
       if (weight === 0) continue;
-      const at = load<u32>(picks) * rowBytes;
-      pullBack(
-        comparator,
-        queries + query,
-        candidates + at,
-        rowBytes,
-        weight,
-        queryGradients + query,
-        candidateGradients + at,
-      );
+      const next = candidates + load<u32>(picks) * rowBytes;
+      if (heldWeight === 0) {
+        held = next;
+        heldWeight = weight;
+        continue;
+      }
+      if (comparator === L1) {
+        inline.always(
+          pullBackWith<l1.Slopes>(query, gradient, rowBytes, toGradient, held, heldWeight, next, weight, true),
+        );
+      } else {
+        inline.always(
+          pullBackWith<dot.Slopes>(query, gradient, rowBytes, toGradient, held, heldWeight, next, weight, true),
+        );
+      }
+      heldWeight = 0;
     }
+    if (heldWeight !== 0) pullBack(comparator, query, held, rowBytes, heldWeight, gradient, held + toGradient);
   }
 }

@@ -19,14 +19,18 @@ export function apply(factor: usize, rows: usize, count: usize, rowBytes: usize,
 /** sum += row ∘ conjugate(other) */
 function addConjugateProduct(row: usize, other: usize, rowBytes: usize, sum: usize): void {
   const half = rowBytes / 2;
-  for (let re: usize = 0, im = half; re < half; re += LANE_BYTES, im += LANE_BYTES) {
-    const a = loadLane(row + re);
-    const b = loadLane(row + im);
-    const c = loadLane(other + re);
-    const d = loadLane(other + im);
-    storeLane(sum + re, add(loadLane(sum + re), add(mul(a, c), mul(b, d))));
-    storeLane(sum + im, add(loadLane(sum + im), sub(mul(b, c), mul(a, d))));
-  }
+  const end = row + half;
+  do {
+    const a = loadLane(row);
+    const b = loadLane(row + half);
+    const c = loadLane(other);
+    const d = loadLane(other + half);
+    const imaginary = add(loadLane(sum + half), sub(mul(b, c), mul(a, d)));
+    storeLane(sum, add(loadLane(sum), add(mul(a, c), mul(b, d))));
+    storeLane(sum + half, imaginary);
+    other += LANE_BYTES;
+    sum += LANE_BYTES;
+  } while ((row += LANE_BYTES) < end);
 }
 
 /** ∂x += ∂y ∘ r̄ */
