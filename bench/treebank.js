@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 
+const NOUN = /^(NOUN|PROPN)$/;
 const NEGATION = /^(not|never|no|neither|nor)$/;
 
 function toWord(line) {
@@ -11,11 +12,11 @@ function toWord(line) {
 }
 
 /** Every verb with a noun for its subject and a noun for its object, none of the three negated. */
-function factsOf(words, graph, tags) {
+function factsOf(words, graph) {
   const under = (head, pattern) =>
     words.filter((word) => word.arcs[graph].some(([id, relation]) => id === head.id && pattern.test(relation)));
   const stands = (word) => !under(word, /^(advmod|det|cc)/).some(({ lemma }) => NEGATION.test(lemma));
-  const nouns = (verb, pattern) => under(verb, pattern).filter((word) => tags.test(word.tag) && stands(word));
+  const nouns = (verb, pattern) => under(verb, pattern).filter((word) => NOUN.test(word.tag) && stands(word));
   return words
     .filter((word) => word.tag === "VERB" && stands(word))
     .flatMap((verb) =>
@@ -26,14 +27,13 @@ function factsOf(words, graph, tags) {
 }
 
 /** Sentences with their facts by the basic and the enhanced arcs. Documents go to the two halves in turn. */
-export function readTreebank(path, pronouns = false) {
-  const tags = pronouns ? /NOUN|PROPN|PRON/ : /NOUN|PROPN/;
+export function readTreebank(path) {
   let documents = 0;
   const blocks = gunzipSync(readFileSync(path)).toString().trim().split("\n\n");
   return blocks.map((block) => {
     if (block.includes("# newdoc")) documents++;
     const words = block.match(/^\d+\t.*/gm).map(toWord);
-    const [basic, enhanced] = ["basic", "enhanced"].map((graph) => factsOf(words, graph, tags));
+    const [basic, enhanced] = ["basic", "enhanced"].map((graph) => factsOf(words, graph));
     return { text: /^# text = (.*)/m.exec(block)[1], half: documents % 2 ? "tuning" : "held-out", basic, enhanced };
   });
 }

@@ -17,6 +17,11 @@ test.each([
   ["The king gave the knight a sword.", ["king give sword"]],
   ["We saw the house that the farmer built.", ["farmer build house"]],
   ["Farmers in the valley, who had come from the north long before, grow\nwheat.", ["farmers grow wheat"]],
+  ["The town offers recreation and leisure services.", ["town offer services"]],
+  ["The creek enters the county and flows along the border.", ["creek enter county"]],
+  ["These countries have growing debts.", ["countries have debts"]],
+  ["Carter signed the resolution.", ["Carter sign resolution"]],
+  ["We met members who favor a new law.", ["members favor law"]],
 ])("%s", async (text, facts) => expect(await factsOf(text)).toEqual(facts));
 
 test.each([
@@ -27,6 +32,9 @@ test.each([
   "They built houses.",
   "The house was built by people.",
   "Paris is a city.",
+  "Everyone loves music.",
+  "The ship was sold and renamed Star.",
+  "The birds returned the following season.",
   "Did the team win the prize?",
   "x".repeat(200_000),
 ])("no fact in case %#", async (text) => expect(await factsOf(text)).toEqual([]));
@@ -69,7 +77,10 @@ test.each(["tsv", "tsv.gz", "jsonl", "nt"])("a .%s file reads back as a graph", 
 
 test("labels and sentences that a spreadsheet would run or join are guarded, and the labels read back", async () => {
   const path = temporary("guarded.tsv");
-  await writeExtracted([{ head: "=cmd", relation: "run", tail: "@home", sentence: '"An open\tquote', title: " +x" }], path);
+  await writeExtracted(
+    [{ head: "=cmd", relation: "run", tail: "@home", sentence: '"An open\tquote', title: " +x" }],
+    path,
+  );
   expect(readFileSync(path, "utf8").split("\n")[1]).toBe(` =cmd\trun\t @home\t'"An open quote\t' +x`);
   expect([...(await readGraph(path)).entities]).toEqual(["=cmd", "@home"]);
 });

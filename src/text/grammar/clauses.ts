@@ -13,10 +13,18 @@ const oneOf = (words: string) => new Set(words.split(/\s+/));
 const INTRANSITIVE = oneOf("become remain seem go come die arrive happen stay look live appear last occur exist");
 /** A noun after one of these is most often the subject of a clause of its own. */
 const REPORTING = oneOf("say think believe hope suggest claim argue know insist feel guess");
-const QUOTING = oneOf("say write add explain note ask reply");
+const QUOTING = oneOf("say write add explain note ask reply comment warn recall conclude");
+/** A clause may follow one of these with no "that". */
+const TAKING_CLAUSES = oneOf(`say think believe hope suggest claim argue know insist feel guess show find indicate mean
+  ensure realize realise decide agree announce report note state reveal confirm hear expect wish doubt assume suppose
+  admit fear bet notice understand discover learn conclude predict warn add estimate prove deny seem appear imagine`);
+/** An adjective after the object of one of these describes it: "keeps the room warm". */
+const RESULTING = oneOf("make keep find leave get consider declare render hold set turn call have want like drive");
 const DITRANSITIVE = oneOf("give send offer tell show grant award pay bring teach owe lend sell hand cost deny earn");
 /** Before a clause, the noun after one of these is an indirect object: "urged the king to act". */
-const ADDRESSING = oneOf("ask urge convince persuade inform instruct advise warn remind assure promise allow permit");
+const ADDRESSING = oneOf(
+  "ask urge convince persuade inform instruct advise notify warn remind assure promise allow permit",
+);
 /** Any other lone noun after "tell" is the hearer. */
 const TOLD = oneOf("story stories tale tales truth lie lies joke jokes difference");
 /** Adverbs that may open an object: "lost only two games". */
@@ -36,13 +44,21 @@ const BEFORE_GERUND = oneOf("start begin stop keep continue finish quit enjoy av
 /** The verb after the object of one of these is an infinitive: "let the dog chase cats". */
 const CAUSING = oneOf("let help make have watch");
 /** These say how long, unless they follow a verb of spending. */
-const DURATION = /^(second|minute|hour|day|week|month|year)s?$/;
+const DURATION = /^((second|minute|hour|day|week|month|year)s?|times)$/;
 const SPENDING = oneOf("take spend have need require waste give get serve");
 const RECIPIENT = /^(me|us|him|them|.*sel(f|ves))$/;
 /** Verbs whose past has no ending, and plurals that have none. */
 const UNCHANGING = oneOf("put set cut hit let beat cost hurt read spread shut split cast quit have do");
 const PLURAL = oneOf(`people men women children police staff cattle fish sheep deer mice geese teeth feet data media
   bacteria fungi algae larvae clergy personnel crew team family government band cavalry infantry`);
+
+const isPlural = ({ word }: NounPhrase) => word.endsWith("s") || PLURAL.has(word);
+
+/** In "the paper and pencil test" and "the Baltimore and Ohio Railroad", the first noun only describes the last. */
+function mayDescribe(first: NounPhrase, last: NounPhrase): boolean {
+  if (first.isPronoun || isPlural(first) || last.hasDeterminer || !last.isModified) return false;
+  return !first.isName || !last.isName || (first.hasDeterminer && !first.isModified);
+}
 
 class Parse {
   /** The subjects of each finite verb so far, by its place. */
@@ -52,11 +68,8 @@ class Parse {
 
   constructor(private readonly phrases: Phrase[]) {}
 
-  *clauses(pronouns: boolean): Generator<Clause> {
-    const labelsOf = (nouns: NounPhrase[]) =>
-      nouns.flatMap(
-        ({ label, isPronoun, word }) => label ?? (pronouns && isPronoun && /^\p{L}+$/u.test(word) ? word : []),
-      );
+  *clauses(): Generator<Clause> {
+    const labelsOf = (nouns: NounPhrase[]) => nouns.flatMap(({ label }) => label ?? []);
     let isDenied = false;
     for (const [at, verb] of this.phrases.entries()) {
       if (verb.kind !== "verb") continue;
@@ -79,8 +92,7 @@ class Parse {
   #disagrees(at: number, { word, lemma, hasAuxiliary }: VerbGroup, subjects: NounPhrase[]): boolean {
     if (word !== lemma || hasAuxiliary || UNCHANGING.has(word) || subjects.length !== 1) return false;
     const [subject] = subjects;
-    const isPlural = subject.isPronoun || subject.word.endsWith("s") || PLURAL.has(subject.word);
-    return !isPlural && this.phrases[at - 1] === subject;
+    return !subject.isPronoun && !isPlural(subject) && this.phrases[at - 1] === subject;
   }
 
   #is(at: number, kind: Phrase["kind"]): boolean {
@@ -125,8 +137,29 @@ class Parse {
     if (QUOTING.has(verb.lemma) && this.#is(place - 1, "comma")) return [];
     if (REPORTING.has(verb.lemma) && this.phrases.some((_, later) => later > at && this.#isPredicate(later))) return [];
     if (this.#isPredicate(this.#pastComplements(at)) && !this.#is(place - 1, "relative")) return [];
+    if (this.#isCutShort(at) && !RESULTING.has(verb.lemma)) return [];
 
-    // "A, B and C" is a list only once its "and" has come.
+    const places = this.#conjunctsFrom(at, verb);
+    for (const each of places) this.#objects.add(each);
+    const nouns = places.map((each) => this.#noun(each));
+    return nouns.length > 1 && mayDescribe(nouns[0], nouns.at(-1)!) ? nouns.slice(-1) : nouns;
+  }
+
+  /** Whether the phrase seems to go on, past a word that got the wrong tag: "a flash light", "the game winning goal". */
+  #isCutShort(at: number): boolean {
+    const [noun, next, after] = this.phrases.slice(at, at + 3) as [NounPhrase, Phrase?, Phrase?];
+    if (!next || noun.isPronoun) return false;
+    // In "the man who plays Batman shoots the thief", a verb was taken for the phrase's noun.
+    if (isPlural(noun))
+      return noun.isModified && next.kind === "noun" && next.hasDeterminer && !next.isTime && after?.kind !== "verb";
+    if (next.kind === "adjective") return after?.kind !== "preposition" && after?.kind !== "verb";
+    const goesOn = after?.kind === "noun" && !after.hasDeterminer && !after.isPronoun && !after.isName;
+    const isParticiple = next.kind === "verb" && next.form === "participle" && next.word !== "using";
+    return (goesOn && isParticiple) || (after?.kind === "noun" && /^[/&#]$/.test(next.word));
+  }
+
+  /** The places of the nouns in a list of objects. "A, B and C" is a list only once its "and" has come. */
+  #conjunctsFrom(at: number, verb: VerbGroup): number[] {
     const places = [at];
     for (let next = at + 1, listed: number[] = []; listed.length < MOST_CONJUNCTS; next += 2) {
       // In "a dish of rice and a cup", the determiner shows that the cup is not something that the dish is of.
@@ -139,11 +172,25 @@ class Parse {
       if (!(isLast || this.#is(next, "comma")) || !this.#is(next + 1, "noun") || this.#isPredicate(next + 2)) break;
       listed.push(next + 1);
       if (!isLast) continue;
-      places.push(...listed);
+      if (!this.#mayBeVerb(next + 1, at, verb) && !this.#opensClause(next + 1)) places.push(...listed);
       break;
     }
-    for (const each of places) this.#objects.add(each);
-    return places.map((each) => this.#noun(each));
+    return places;
+  }
+
+  /** In "enters the town and flows north", a bare word with the verb's ending follows an object that is not bare. */
+  #mayBeVerb(at: number, first: number, { word, lemma }: VerbGroup): boolean {
+    const [noun, object] = [this.#noun(at), this.#noun(first)];
+    const isAlike = word === lemma ? !isPlural(noun) : word.endsWith("s") && isPlural(noun) && !isPlural(object);
+    const isBare = noun.opening === noun.word && !noun.isName && !noun.isPronoun;
+    const goesOn = this.#is(at + 1, "noun") || this.#is(at + 1, "preposition") || this.#is(at + 1, "adverb");
+    return isAlike && isBare && goesOn && (object.hasDeterminer || object.isName);
+  }
+
+  /** In "sold the farm and the price of land fell", the noun after "and" is a subject. */
+  #opensClause(at: number): boolean {
+    while (this.#is(at + 1, "preposition") && this.#is(at + 2, "noun")) at += 2;
+    return this.#isPredicate(at + 1);
   }
 
   /** The object of a relative clause, as in "the house (that) Jack built". `next` is the place after the verb. */
@@ -191,6 +238,8 @@ class Parse {
         // In "raising prices hurts sales", the subject is the raising.
         if (this.#objects.has(at) || (this.phrases[at - 1] as VerbGroup)?.form === "participle") return [];
         if (subjects.length > 0 && this.#is(at - 1, "comma") && this.#isInList(at)) return [];
+        if (!verb.hasAuxiliary && this.#completesVerb(at)) return [];
+        if (subjects.length > 0 && mayDescribe(this.#noun(at), subjects[0]) && !subjects[0].isName) break;
         subjects.unshift(this.#noun(at));
         const isJoined = this.#is(at - 1, "and") && word !== "but" && this.#is(at - 2, "noun");
         if (!isJoined || this.#hasVerbSinceBreak(at - 2)) break;
@@ -198,6 +247,12 @@ class Parse {
       at -= 2;
     }
     return subjects;
+  }
+
+  /** In "they lack tools considered standard", the noun belongs to the verb before it. */
+  #completesVerb(at: number): boolean {
+    const before = this.phrases[at - 1];
+    return before?.kind === "verb" && !before.isPassive && !TAKING_CLAUSES.has(before.lemma);
   }
 
   #isDescription(at: number): boolean {
@@ -221,7 +276,8 @@ class Parse {
     const opening = this.phrases.findLastIndex(({ kind }, at) => at < comma && kind === "comma");
     // After another noun, or after a comma that follows one, it is an item of a list.
     const isListed = this.#is(opening - 2, "noun") || (this.#is(opening - 2, "comma") && this.#isInList(opening - 1));
-    return this.#is(opening - 1, "noun") && !isListed && !this.#hasVerbSinceBreak(opening - 1) ? opening - 1 : -1;
+    if (isListed || this.#isPredicate(opening + 1)) return -1;
+    return this.#is(opening - 1, "noun") && !this.#hasVerbSinceBreak(opening - 1) ? opening - 1 : -1;
   }
 
   /** A verb after "and" shares the subject of the latest one that it agrees with. */
@@ -238,7 +294,10 @@ class Parse {
         verb.hasAuxiliary || tense(earlier) === tense(verb) || (earlier.lemma === "be" && tense(verb) !== "plain");
       return subjects.length > 0 && agrees && !this.#is(at - 1, "relative");
     });
-    return found?.[1] ?? [];
+    // In "was sold and renamed Star", the second verb is passive too.
+    const isPassive = found && (this.phrases[found[0]] as VerbGroup).isPassive && verb.word.endsWith("ed");
+    const mayBePassive = isPassive && !verb.hasAuxiliary && !this.#noun(place + 2)?.hasDeterminer;
+    return found && !mayBePassive ? found[1] : [];
   }
 }
 
@@ -254,8 +313,8 @@ function splitAsides(words: Word[]): Word[][] {
   return parts;
 }
 
-/** A question or a negated clause yields nothing. Nor does a pronoun, unless `pronouns` is set. */
-export function findClauses(words: Word[], pronouns = false): Clause[] {
+/** A question, a negated clause or a pronoun yields nothing. */
+export function findClauses(words: Word[]): Clause[] {
   if (words.length > MOST_WORDS || words.slice(-2).some(({ text }) => text.includes("?"))) return [];
-  return splitAsides(words).flatMap((part) => [...new Parse(toPhrases(part)).clauses(pronouns)]);
+  return splitAsides(words).flatMap((part) => [...new Parse(toPhrases(part)).clauses()]);
 }

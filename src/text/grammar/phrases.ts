@@ -11,6 +11,9 @@ export interface NounPhrase {
   opening: string;
   isPronoun: boolean;
   hasDeterminer: boolean;
+  isName: boolean;
+  /** Whether another noun or an adjective comes before the last word. */
+  isModified: boolean;
   /** Whether it says when, as "last week" does. */
   isTime: boolean;
   isNegated: boolean;
@@ -25,11 +28,12 @@ export interface VerbGroup {
   hasAuxiliary: boolean;
   /** False for a passive and for a copula. */
   isActive: boolean;
+  isPassive: boolean;
   isNegated: boolean;
 }
 
 export interface Link {
-  kind: "preposition" | "subordinator" | "and" | "relative" | "comma" | "adverb" | "other";
+  kind: "preposition" | "subordinator" | "and" | "relative" | "comma" | "adverb" | "adjective" | "other";
   word: string;
 }
 
@@ -38,10 +42,11 @@ export type Phrase = NounPhrase | VerbGroup | Link;
 const NEGATION = /^(not|never|no|none|neither|nor|nobody|nothing|cannot|hardly|scarcely|barely|rarely|seldom)$/;
 const DAY = /^(today|yesterday|tomorrow|tonight|overnight|(mon|tues|wednes|thurs|fri|satur|sun)day)$/;
 const PERIOD = /^(morning|afternoon|evening|night|day|week|weekend|month|year|season|time)$/;
+const WHICH = /^(this|that|last|next|each|every|all|following|previous)$/;
 const RELATIVE = /^(who|which|that)$/;
 const SUBORDINATOR = /^(that|if|because|while|when|although|though|whether|where|unless|whereas|how|why|so|once)$/;
 /** Forms of verbs that serve as prepositions. */
-const DEVERBAL = /^(including|regarding|concerning|excluding)$/;
+const DEVERBAL = /^(including|regarding|concerning|excluding|barring|pending)$/;
 /** Past participles that are not also past tenses. */
 const PARTICIPLE_ONLY = /(wn|orn|en|done|gone|begun|sung|sunk|drunk)$/;
 /** What a label may be. It starts with no sign that a spreadsheet takes for a formula. */
@@ -90,10 +95,12 @@ function toNounPhrase(words: Word[]): NounPhrase {
     word: head.lower,
     opening: words[0].lower,
     hasDeterminer: isDeterminer(words[0]),
+    isName: head.tag === "PROPN",
+    isModified: isNoun(words.at(-2)) || words.at(-2)?.tag === "ADJ",
     isPronoun: head.tag === "PRON" || head.tag === "DET",
     isTime:
       DAY.test(head.lower) ||
-      (PERIOD.test(head.lower) && /^(this|that|last|next|each|every|all)$/.test(words[0].lower)),
+      (PERIOD.test(head.lower) && (WHICH.test(words[0].lower) || WHICH.test(words.at(-2)?.lower ?? ""))),
     isNegated: words.some(({ lower }) => NEGATION.test(lower)),
   };
 }
@@ -103,9 +110,10 @@ function verbGroupEnd(words: Word[], start: number): number {
   let end = start;
   for (let at = start; at < words.length; at++) {
     const { tag, lower } = words[at];
+    if (DEVERBAL.test(lower)) break;
     if (tag === "VERB" || tag === "AUX") end = at + 1;
     else if (tag !== "ADV" && lower !== "not" && !(lower === "to" && at === start)) break;
-    if (tag === "VERB" && !/^(have|do)$/.test(words[at].lemma)) break;
+    if (tag === "VERB" && !/^(have|do|be)$/.test(words[at].lemma)) break;
     if (at > start && words[start].lower === "to" && words[at].tag === "ADP") break;
   }
   return end;
@@ -115,6 +123,7 @@ function toVerbGroup(words: Word[], next?: Word): VerbGroup {
   const { lower: word, lemma, tag } = words.at(-1)!;
   const auxiliary = words.slice(0, -1).findLast(({ tag }) => tag === "AUX" || tag === "VERB");
   const isProgressive = word.endsWith("ing") && word !== lemma;
+  const isPassive = lemma !== "be" && auxiliary?.lemma === "be" && !isProgressive;
   const isFinite = auxiliary || word === lemma || !(isProgressive || PARTICIPLE_ONLY.test(word));
   return {
     kind: "verb",
@@ -123,10 +132,8 @@ function toVerbGroup(words: Word[], next?: Word): VerbGroup {
     lemma: word === "lay" ? word : lemma,
     form: words[0].lower === "to" ? "bare" : isFinite ? "finite" : "participle",
     hasAuxiliary: auxiliary !== undefined || tag === "AUX",
-    isActive:
-      (tag === "VERB" || lemma === "have" || lemma === "do") &&
-      lemma !== "be" &&
-      (auxiliary?.lemma !== "be" || isProgressive),
+    isActive: (tag === "VERB" || lemma === "have" || lemma === "do") && lemma !== "be" && !isPassive,
+    isPassive,
     isNegated: [...words, next].some((each) => NEGATION.test(each?.lower ?? "")),
   };
 }
@@ -136,6 +143,7 @@ function linkKind({ tag, lower }: Word, before?: Phrase): Link["kind"] {
   if (tag === "SCONJ" || SUBORDINATOR.test(lower)) return "subordinator";
   if (tag === "ADP" || lower === "to" || DEVERBAL.test(lower)) return "preposition";
   if (tag === "CCONJ") return "and";
+  if (tag === "ADJ") return "adjective";
   return lower === "," ? "comma" : tag === "ADV" ? "adverb" : "other";
 }
 
@@ -145,7 +153,7 @@ export function toPhrases(words: Word[]): Phrase[] {
     const word = words[at];
     const kind = linkKind(word, phrases.at(-1));
     if (kind !== "relative" && (end = nounPhraseEnd(words, at)) > at) phrases.push(toNounPhrase(words.slice(at, end)));
-    else if (kind !== "subordinator" && !DEVERBAL.test(word.lower) && (end = verbGroupEnd(words, at)) > at) {
+    else if (kind !== "subordinator" && (end = verbGroupEnd(words, at)) > at) {
       phrases.push(toVerbGroup(words.slice(at, end), words[end]));
     } else {
       const isPronoun = kind === "other" && (word.tag === "PRON" || word.tag === "DET");

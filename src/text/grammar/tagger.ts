@@ -2,7 +2,7 @@
 import english from "wink-eng-lite-web-model";
 import winkNLP, { type ItsFunction } from "wink-nlp";
 import { retag } from "./retag.js";
-import { isGenitive, type Word } from "./words.js";
+import { isGenitive, isNoun, type Word } from "./words.js";
 
 export interface Sentence {
   text: string;
@@ -13,6 +13,7 @@ export interface Sentence {
 /** No word is this long, and the tokenizer takes quadratic time on what is. */
 const NO_WORD = /\S{100,}/g;
 const QUOTE = /^["“”'‘’`]+$/;
+const COMMON_ENDING = /(s|ion|ity|ism|ment|ing|[ae]nc[ey]|ure|ogy|men|ple)$/;
 const VERB_PREFIX = /^(re|co|pre|de|out|over|under)$/;
 
 // The model's loader of entity patterns, which go unused here, doubles their size each time that it is called.
@@ -61,6 +62,11 @@ export class Tagger {
       return { text: texts[at], lower: lowers[at], tag: tags[at], lemma: withSilentE(String(lemma), lowers[at]) };
     };
     if (texts.length === 0) return;
+    const names = new Set(texts.filter((_, at) => tags[at] === "PROPN" && /^[\p{Ll},]/u.test(texts[at - 1] ?? "")));
+    const seen = new Set(texts);
+    // A capital that only starts a sentence makes no name of a known word, but many surnames are known words too.
+    const isCommon = ({ text, lower }: Word) =>
+      (seen.has(lower) || COMMON_ENDING.test(lower)) && document.isOOV(text) && !document.isOOV(lower);
     for (const [first, last] of document.sentences().out(its.span as never) as unknown as number[][]) {
       const words: Word[] = [];
       let text = "";
@@ -69,10 +75,10 @@ export class Tagger {
         const isJoined = texts[at] === "-" && at > first && at < last && !spaces[at] && !spaces[at + 1];
         words.push(isJoined ? hyphenate(words.pop()!, wordAt(++at)) : wordAt(at));
       }
-      // A capital that only starts the sentence makes no name of a known word.
       const [opening, next] = words;
-      if (opening?.tag === "PROPN" && next?.tag !== "PROPN" && /^.\p{Ll}+$/u.test(opening.text)) {
-        if (document.isOOV(opening.text) && !document.isOOV(opening.lower)) opening.tag = "NOUN";
+      if (isNoun(opening) && next?.tag !== "PROPN" && /^\p{Lu}\p{Ll}+$/u.test(opening.text)) {
+        if (names.has(opening.text)) opening.tag = "PROPN";
+        else if (isCommon(opening)) opening.tag = "NOUN";
       }
       const unquoted = words.filter((word) => isGenitive(word) || !QUOTE.test(word.text));
       retag(unquoted, this.#verbLemma);
