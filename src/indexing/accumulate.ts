@@ -121,9 +121,7 @@ export async function accumulate(
   const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
   const used = Object.keys(counted.counts) as SourceName[];
   if (used.length === 0) throw nothingToLearn(job, corpus);
-  const { vocabulary, counts, tensors } = withRare
-    ? await setRareAside(job, counted.vocabulary, counted.counts)
-    : counted;
+  const { vocabulary, counts, tensors } = withRare ? await setRareAside(job, corpus, counted.counts) : counted;
 
   const attachments = new Attachments().add(tensors).add(digestTensors(ledger.fresh));
   if (dictionary) attachments.add(dictionaryTensors(dictionary));

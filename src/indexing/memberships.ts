@@ -12,6 +12,8 @@ import type { Vocabulary } from "./vocabulary.js";
 
 const WEIGHED_BY_RARITY = ["classes", "properties"] as const;
 
+export const isWeighedByRarity = (source: string): boolean => WEIGHED_BY_RARITY.some((each) => each === source);
+
 /** Each entry is a label, its context and a count. Other methods store none. */
 export function membershipTensors(job: Job, vocabulary: Vocabulary, counts: Counts): Record<string, Tensor> {
   if (job.settings.method !== "plain" || WEIGHED_BY_RARITY.every((source) => !counts[source])) return {};
@@ -40,12 +42,12 @@ export function membershipTensors(job: Job, vocabulary: Vocabulary, counts: Coun
 export const hasMemberships = (attachments: Attachments): boolean => attachments.has("memberships.kinds");
 
 /** The sum of some shards' stored counts, over labels of its own. */
-export async function readMemberships(job: Job, shards: readonly Attachments[]) {
+export async function readMemberships(job: Job, shards: readonly Attachments[], resolve = (label: string) => label) {
   const labels = new Labels();
   const kinds: number[] = [];
   const places: Uint32Array[] = [];
   for (const shard of shards) {
-    const ids = Uint32Array.from(await readLabels(shard, "memberships.labels"), (label) => labels.add(label));
+    const ids = Uint32Array.from(await readLabels(shard, "memberships.labels"), (label) => labels.add(resolve(label)));
     (await shard.tensor("memberships.kinds")).data.forEach((kind: number, at: number) => (kinds[ids[at]] = kind));
     places.push(ids);
   }

@@ -1,20 +1,28 @@
-// `plain` keeps the counts of the labels that are too rare for a vector, since more text may make them common enough.
-// With those, vectors that grew are the vectors of one run over everything.
+// What `plain` keeps so that vectors that grew are those of one run over everything. More text may make a rare label
+// common enough, or show that an entity's title is a redirect, so the pairs of both stay, and so do the redirects.
 import { withRoom } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
 import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
 import type { Tensor } from "../formats/stored/tensors.js";
 import type { Attachments } from "../vectors/attachments.js";
+import type { Corpus, Pairs } from "./corpus.js";
 import type { Job } from "./job.js";
-import { HIDDEN } from "./lexicon.js";
+import { IdRows } from "./knowledge.js";
+import { ENTITY } from "./lexicon.js";
+import { isWeighedByRarity } from "./memberships.js";
+import type { Redirects } from "./redirects.js";
 import type { SourceName } from "./settings.js";
 import type { Counts } from "./sources.js";
-import { type Matrix, MatrixWriter, PairCounter, RowReader, RowSums } from "./sparse.js";
+import { type Matrix, MatrixWriter, RowReader, RowSums } from "./sparse.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** In these sources each label is its context's context, so a pair is stored once. */
-const MUTUAL_SOURCES: readonly SourceName[] = ["window", "links"];
-const LISTS = ["mutual", "directed"] as const;
+/** In the first two sources each label is its context's context, so a pair is stored once. The others share a list. */
+export const LISTS = ["window", "links", "directed"] as const;
+type ListName = (typeof LISTS)[number];
+
+/** Whether a redirect could change a context of the pair. */
+export const hasEntityContext = (list: ListName, kinds: Uint8Array, row: number, column: number): boolean =>
+  kinds[column] === ENTITY || (list !== "directed" && kinds[row] === ENTITY);
 
 /** Rows laid out as in a piece of a sparse matrix: a label, a length, and that many contexts, each with its weight. */
 class PairList {
@@ -42,7 +50,7 @@ class PairList {
   }
 }
 
-function eachPair(words: Uint32Array, visit: PairList["add"]): void {
+export function eachPair(words: Uint32Array, visit: PairList["add"]): void {
   const floats = new Float32Array(words.buffer, words.byteOffset, words.length);
   for (let at = 0; at < words.length;) {
     const row = words[at];
@@ -51,37 +59,66 @@ function eachPair(words: Uint32Array, visit: PairList["add"]): void {
   }
 }
 
-const newLists = () => ({ mutual: new PairList(), directed: new PairList() });
+export const newLists = () => ({ window: new PairList(), links: new PairList(), directed: new PairList() });
 
-function reserveTensors({ labels, counts, kinds }: Vocabulary, isRare: Uint8Array, lists: ReturnType<typeof newLists>) {
+/** Of two redirects for one title, the earlier stays. */
+function redirectTensors(redirects: Redirects) {
+  const [titles, targets, ids] = [new Labels(), new Labels(), new IdRows()];
+  for (const [from, to] of redirects) {
+    if (titles.find(from) >= 0) continue;
+    titles.add(from);
+    ids.push(targets.add(to));
+  }
+  return {
+    ...labelTensors("reserve.redirects", titles),
+    ...labelTensors("reserve.targets", targets),
+    "reserve.target_ids": { shape: [titles.size], data: Uint32Array.from(ids.ids) },
+  };
+}
+
+export async function readRedirects(shard: Attachments): Promise<Pairs> {
+  const [titles, targets] = [await readLabels(shard, "reserve.redirects"), await readLabels(shard, "reserve.targets")];
+  const { data } = await shard.tensor("reserve.target_ids");
+  return (visit) => data.forEach((target: number, id: number) => visit(titles.at(id), targets.at(target)));
+}
+
+export function reserveTensors(
+  { labels, counts, kinds }: Vocabulary,
+  isRare: Uint8Array,
+  lists: ReturnType<typeof newLists>,
+  redirects: Redirects,
+) {
   const column = (data: Tensor["data"]): Tensor => ({ shape: [labels.size], data });
   return {
     ...labelTensors("reserve.labels", labels),
     "reserve.counts": column(counts),
     "reserve.kinds": column(kinds),
     "reserve.rare": column(isRare),
-    "reserve.mutual": lists.mutual.tensor,
-    "reserve.directed": lists.directed.tensor,
+    ...Object.fromEntries(LISTS.map((name) => [`reserve.${name}`, lists[name].tensor])),
+    ...redirectTensors(redirects),
   };
 }
 
 /** Takes the rare labels out of the vocabulary, and their pairs out of the counts, which are used up. */
-export async function setRareAside(job: Job, whole: Vocabulary, all: Counts) {
+export async function setRareAside(job: Job, { vocabulary: whole, redirects }: Corpus, all: Counts) {
   const common = whole.labels.size - (whole.rare ?? 0);
   const lists = newLists();
   const counts: Counts = {};
   const sums = new RowSums(common);
   for (const [source, matrix] of Object.entries(all) as [SourceName, Matrix][]) {
     await job.step("setting rare labels aside");
-    const isMutual = MUTUAL_SOURCES.includes(source);
-    const list = isMutual ? lists.mutual : lists.directed;
+    const name = source === "window" || source === "links" ? source : "directed";
+    const hasOwnRecord = isWeighedByRarity(source);
     const weight = job.settings.weights[source];
     const writer = new MatrixWriter(job, common);
     for (const rows = new RowReader(job, matrix); rows.next();) {
       const { row, words, floats, start, end } = rows;
       for (let at = start; at < end; at += 2) {
-        if (row < common && words[at] < common) sums.add(words[at], floats[at + 1]);
-        else if (!isMutual || row >= words[at]) list.add(row, words[at], weight * floats[at + 1]);
+        const column = words[at];
+        const isSummed = row < common && column < common;
+        if (isSummed) sums.add(column, floats[at + 1]);
+        const stays = !isSummed || (!hasOwnRecord && hasEntityContext(name, whole.kinds, row, column));
+        if (stays && (name === "directed" || row >= column)) lists[name].add(row, column, weight * floats[at + 1]);
       }
       writer.write(row, sums);
     }
@@ -95,60 +132,6 @@ export async function setRareAside(job: Job, whole: Vocabulary, all: Counts) {
     counts: whole.counts.subarray(0, common),
     kinds: whole.kinds.subarray(0, common),
   };
-  const tensors = reserveTensors(whole, new Uint8Array(whole.labels.size).fill(1, common), lists);
+  const tensors = reserveTensors(whole, new Uint8Array(whole.labels.size).fill(1, common), lists, redirects);
   return { vocabulary, counts, tensors };
-}
-
-async function joinLabels(shards: readonly Attachments[], minCount: number) {
-  const labels = new Labels();
-  const places: Uint32Array[] = [];
-  for (const shard of shards) {
-    places.push(Uint32Array.from(await readLabels(shard, "reserve.labels"), (label) => labels.add(label)));
-  }
-  const counts = new Uint32Array(labels.size);
-  const kinds = new Uint8Array(labels.size).fill(HIDDEN);
-  const isRare = new Uint8Array(labels.size).fill(1);
-  for (const [index, shard] of shards.entries()) {
-    const [count, kind, rare] = await Promise.all(
-      ["counts", "kinds", "rare"].map(async (name) => (await shard.tensor(`reserve.${name}`)).data),
-    );
-    places[index].forEach((id, at) => {
-      counts[id] = Math.min(counts[id] + count[at], 0xffffffff);
-      kinds[id] = Math.min(kinds[id], kind[at]);
-      if (!rare[at] || counts[id] >= minCount) isRare[id] = 0;
-    });
-  }
-  return { whole: { labels, counts, kinds }, isRare, places };
-}
-
-/**
- * Joins the shards' reserves. The pairs whose labels are both common enough by now are `released`, already weighted
- * and over a `vocabulary` of their own. `tensors` holds the rest, and `whole` has every label's count.
- */
-export async function joinReserves(job: Job, shards: readonly Attachments[]) {
-  const { whole, isRare, places } = await joinLabels(shards, job.settings.minCount);
-  const used: number[] = [];
-  const ranks = new Int32Array(isRare.length).fill(-1);
-  const rankOf = (id: number) => (ranks[id] < 0 ? (ranks[id] = used.push(id) - 1) : ranks[id]);
-  const counter = new PairCounter(job, isRare.length);
-  const lists = newLists();
-  for (const [index, ids] of places.entries()) {
-    await job.step("joining rare labels", index / shards.length);
-    for (const name of LISTS) {
-      const list = lists[name];
-      eachPair((await shards[index].tensor(`reserve.${name}`)).data as Uint32Array, (first, second, weight) => {
-        const row = ids[first];
-        const column = ids[second];
-        if (isRare[row] || isRare[column]) list.add(row, column, weight);
-        else if (name === "mutual" && row !== column) counter.addBothWays(rankOf(row), rankOf(column), weight);
-        else counter.add(rankOf(row), rankOf(column), weight);
-      });
-    }
-  }
-  const vocabulary: Vocabulary = {
-    labels: whole.labels.select(used),
-    counts: new Uint32Array(used.length),
-    kinds: Uint8Array.from(used, (id) => whole.kinds[id]),
-  };
-  return { whole, vocabulary, released: await counter.finish(), tensors: reserveTensors(whole, isRare, lists) };
 }

@@ -6,11 +6,9 @@ import { checkInteger, type RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { checkStored } from "../formats/stored/header.js";
 import { translate } from "../graph/align.js";
-import { type InputSummary, sumIndexVectors } from "../indexing/accumulate.js";
+import type { InputSummary } from "../indexing/accumulate.js";
 import { Job } from "../indexing/job.js";
 import { digestTensors, hasDigest, readDigests } from "../indexing/ledger.js";
-import { hasMemberships, membershipTensors, readMemberships } from "../indexing/memberships.js";
-import { joinReserves } from "../indexing/reserve.js";
 import { resolveSettings, type Settings, SOURCES } from "../indexing/settings.js";
 import { mergeDictionaries } from "../linking/merge-dictionaries.js";
 import { Attachments } from "../vectors/attachments.js";
@@ -18,7 +16,8 @@ import { Products } from "../vectors/products.js";
 import type { Table } from "../vectors/table.js";
 import { Vectors } from "../vectors/vectors.js";
 import { alignRows } from "./alignment.js";
-import { sumTables, type Term } from "./sum-tables.js";
+import { sumShards } from "./sum-shards.js";
+import { sumTables } from "./sum-tables.js";
 
 export interface MergeOptions extends RunOptions {
   /** Keeps the first vectors' rows as they are, and only adds labels. */
@@ -58,37 +57,6 @@ function checkAgreement(first: Vectors, other: Vectors): void {
   if (at < 0) return;
   const cause = `this shard has ${theirs[at]}, and the first has ${ours[at]}. Accumulate them with the same settings.`;
   throw new InputError(cause, { file: other.attachments.name });
-}
-
-/** Takes each shard's classes and properties out of the sums, and puts in those of all shards together. */
-async function reweighMemberships(job: Job, shards: readonly Vectors[], into: Attachments): Promise<Term[]> {
-  const holders = shards.map(({ attachments }) => attachments).filter(hasMemberships);
-  if (holders.length === 0) return [];
-  const terms: Term[] = [];
-  for (const group of [holders, ...holders.map((holder) => [holder])]) {
-    const { vocabulary, counts } = await readMemberships(job, group);
-    if (group === holders) into.add(membershipTensors(job, vocabulary, counts));
-    if (holders.length === 1) break;
-    const { table } = await sumIndexVectors(job, vocabulary, counts);
-    const weight = group === holders ? 1 : -1;
-    terms.push({ ...table, weightOf: () => weight });
-  }
-  return terms;
-}
-
-/** The sums, with the pairs of the labels that only the shards together have often enough. */
-async function sumShards(job: Job, shards: readonly Vectors[], into: Attachments) {
-  const terms: Term[] = shards.map((shard) => ({ ...shard, weightOf: () => 1 }));
-  terms.push(...(await reweighMemberships(job, shards, into)));
-  const reserves = shards.map(({ attachments }) => attachments);
-  const { whole, vocabulary, released, tensors } = await joinReserves(job, reserves);
-  into.add(tensors);
-  if (released.length > 0) {
-    const { table } = await sumIndexVectors(job, vocabulary, { window: released });
-    terms.push({ ...table, weightOf: () => 1 });
-  }
-  const table = sumTables(terms);
-  return { ...table, counts: Float64Array.from(table.labels, (label) => whole.counts[whole.labels.find(label)]) };
 }
 
 function sumInputs(shards: readonly Vectors[]): InputSummary {

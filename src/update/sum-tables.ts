@@ -7,11 +7,17 @@ export interface Term extends Table {
   weightOf(id: number): number;
 }
 
-/** Rows and counts summed by label. The first table's labels keep their ids, and the others' follow. */
-export function sumTables(terms: readonly Term[]): Table<Float32Array> {
+/** The label that another one stands for, which is mostly itself. */
+export type Resolve = (label: string) => string;
+
+/**
+ * Rows and counts summed by label. The first table's labels keep their ids, and the others' follow. So one of the first
+ * that now stands for another stays, with a copy of that one's row.
+ */
+export function sumTables(terms: readonly Term[], resolve: Resolve = (label) => label): Table<Float32Array> {
   const [{ dim, metric, labels: first }] = terms;
   const labels: Labels = first.select(indices(first.size));
-  const places = terms.map((term) => Uint32Array.from(term.labels, (label) => labels.add(label)));
+  const places = terms.map((term) => Uint32Array.from(term.labels, (label) => labels.add(resolve(label))));
   for (const term of terms.slice(1)) labels.adoptNames(term.labels);
   const rows = new Float32Array(labels.size * dim);
   const counts = new Float64Array(labels.size);
@@ -23,6 +29,11 @@ export function sumTables(terms: readonly Term[]): Table<Float32Array> {
       counts[place] += term.counts![id];
       kinds[place] = term.kinds![id];
     });
+  });
+  places[0].forEach((place, id) => {
+    if (place === id) return;
+    rows.copyWithin(id * dim, place * dim, (place + 1) * dim);
+    kinds[id] = kinds[place];
   });
   return { labels, dim, rows, metric, counts, kinds };
 }

@@ -5,6 +5,7 @@ import { accumulate, type AccumulateOptions, type AccumulateReport, type Growth 
 import type { Pairs } from "../indexing/corpus.js";
 import { Ledger, readDigests } from "../indexing/ledger.js";
 import type { Placing } from "../indexing/placing.js";
+import { readRedirects } from "../indexing/reserve.js";
 import type { SettingsOptions } from "../indexing/settings.js";
 import type { Scratch } from "../indexing/spool.js";
 import { hasDictionary, readDictionary } from "../linking/dictionary.js";
@@ -38,8 +39,9 @@ const UPDATE_STIFFNESS = 1;
 /** What an occurrence in the new text counts for, against one in the old. Its vector is only an estimate. */
 const UPDATE_TRUST = 0.5;
 
-/** The anchor dictionary has every redirect that a link went through. */
+/** Sums keep every redirect. Otherwise the anchor dictionary has those that a link went through. */
 async function redirectsOf(vectors: Vectors): Promise<Pairs | undefined> {
+  if (areSums(vectors)) return readRedirects(vectors.attachments);
   if (!hasDictionary(vectors)) return undefined;
   const { entities, standsFor } = await readDictionary(vectors);
   return (visit) => standsFor.forEach((target, id) => target !== id && visit(entities.at(id), entities.at(target)));

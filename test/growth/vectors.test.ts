@@ -33,7 +33,8 @@ const SMALL = { dim: 24, minCount: 1, threads: 1 };
 const PLAIN = { ...SMALL, method: "plain" };
 
 async function expectAlike(made, whole) {
-  expect([...made.labels].sort()).toEqual([...whole.labels].sort());
+  // An old label that proved to be a redirect has no count.
+  expect([...made.labels].filter((_, id) => made.counts[id] > 0).sort()).toEqual([...whole.labels].sort());
   for (const label of whole.labels) {
     const [ours, theirs] = [await made.vector(label), await whole.vector(label)];
     expect(Math.max(...ours.map((value, at) => Math.abs(value - theirs[at]))), label).toBeLessThan(
@@ -101,6 +102,46 @@ test("new links follow the redirects that old ones went through", async () => {
   const grown = await updateVectors(await accumulate(old, PLAIN), fresh);
   expect([await grown.has(":USA"), await grown.has(":United_States")]).toEqual([false, true]);
   await expectAlike(grown, await accumulate([...old, fresh], PLAIN));
+});
+
+const randomRedirects = fc.uniqueArray(fc.tuple(fc.nat(12), fc.nat(12), fc.nat(2)), {
+  minLength: 3,
+  selector: ([title]) => title,
+});
+
+test("a redirect applies to every part, whichever has it", async () => {
+  const check = async (documents, redirects, minCount) => {
+    const settings = { ...PLAIN, minCount };
+    const parts = [0, 1, 2].map((part) => [
+      { text: `the cat and the dog ${part} `.repeat(minCount) },
+      ...documents.filter((_, at) => at % 3 === part),
+      // Each leads to a higher number, so there is no loop.
+      ...redirects.flatMap(([from, step, where]) =>
+        where === part ? { title: `E${from}`, redirect: `E${from + 1 + (step % 4)}` } : [],
+      ),
+    ]);
+    const graphs = [0, 1, 2].map((part) => [
+      [`E${part}`, "near", `E${2 * part + 4}`],
+      [`E${part + 5}`, "rdf:type", `Kind${part % 2}`],
+    ]);
+    const whole = await accumulate(parts.flat(), { ...settings, graph: graphs.flat() });
+    const shards = await Promise.all(parts.map((part, at) => accumulate(part, { ...settings, graph: graphs[at] })));
+    await expectAlike(await mergeVectors(shards), whole);
+    let [grown] = shards;
+    for (const at of [1, 2]) {
+      grown = await updateVectors(await loadVectors(await bytesOf(grown)), parts[at], { graph: graphs[at] });
+    }
+    await expectAlike(grown, whole);
+  };
+  const cases = [randomDocuments, randomRedirects, fc.constantFrom(1, 2, 5)];
+  await fc.assert(fc.asyncProperty(...cases, check), { seed: 1, numRuns: 6 });
+});
+
+test("an old title that proves to be a redirect keeps its id, with its target's vector", async () => {
+  const old = await accumulate({ title: "Ohio", text: "usa has ohio", links: [[0, 3, "USA"]] }, PLAIN);
+  const grown = await updateVectors(old, [{ title: "USA", redirect: "United States" }, { text: "ohio has corn" }]);
+  expect(grown.labels.find(":USA")).toBe(old.labels.find(":USA"));
+  expect(await grown.vector(":USA")).toEqual(await grown.vector(":United_States"));
 });
 
 test("new entities keep their display names", async () => {
