@@ -41,6 +41,17 @@ test("an alignment joins entities of sources that are kept apart", async () => {
   await expect(readGraph(cities(), { alignment: [["x", "y"]] })).rejects.toThrow("no row of the alignment");
 });
 
+test("a placeholder or another column of an alignment merges nothing", async () => {
+  const read = (text) => readGraph([cities(), myths()], { alignment: file("same.tsv", text) });
+  const graph = await read("paris\tN/A\nlyon\tN/A\nhelen\t-\ntroy\tilion\n");
+  expect(graph.report.unaligned).toBe(4);
+  expect((await train(graph, QUICK)).entities.size).toBe(6);
+  await expect(read("paris\towl:sameAs\ttroy\nlyon\towl:sameAs\thelen\n")).rejects.toThrow("as one more graph");
+  const chain = Array.from({ length: 9 }, (_, at) => [`e${at}`, "before", `e${at + 1}`]);
+  const alignment = chain.map(([head]) => [head, "1.0"]);
+  await expect(readGraph(chain, { alignment })).rejects.toThrow('"1.0" is no entity');
+});
+
 test.each([false, true])("owl:sameAs merges a chain into its first entity (separate: %s)", async (separate) => {
   const turtle = `@prefix owl: <http://www.w3.org/2002/07/owl#> .
     <http://x/Lutetia> owl:sameAs <http://x/Q90> . <http://x/Q90> owl:sameAs <paris> .

@@ -19,6 +19,12 @@ export interface ReadSourcesOptions extends ReadGraphOptions {
   alignment?: Source | readonly (readonly [string, string])[];
 }
 
+/** What a table has where an entity has no counterpart. */
+const NO_MATCH = /^(-+|\?|#?n\/?a|nan|null|none|nil)$/i;
+/** A label that no source has may be a shared id of a few entities. That of more is some other column. */
+const MOST_JOINED = 8;
+const PREDICATE = /^=$|(same[ _]?as|exactMatch)>?$/i;
+
 /** A source, whose labels get a suffix. */
 interface Member {
   graph: Graph;
@@ -52,6 +58,8 @@ class Links {
   readonly triples: Triple[] = [];
   /** How many have a label that no member describes. */
   loose = 0;
+  /** For each such label, the entities that it joins. */
+  readonly joined = new Map<string, Set<string>>();
 
   constructor(private readonly members: Member[]) {}
 
@@ -60,8 +68,13 @@ class Links {
     const head = this.#find(first, home ? [home, ...this.members] : this.members);
     const others = this.members.filter((member) => member !== head?.member);
     const tail = this.#find(second, head ? [...others, head.member] : others);
-    if (!head || !tail) this.loose++;
-    if (head || tail) this.triples.push([head?.label ?? first, SAME_AS, tail?.label ?? second]);
+    if (!head || !tail) {
+      this.loose++;
+      const [known, stranger] = head ? [head, second] : [tail, first];
+      if (!known || NO_MATCH.test(stranger)) return;
+      if (!home) this.joined.set(stranger, (this.joined.get(stranger) ?? new Set<string>()).add(known.label));
+    }
+    this.triples.push([head?.label ?? first, SAME_AS, tail?.label ?? second]);
   }
 
   #find(typed: string, members: Member[]) {
@@ -104,9 +117,16 @@ async function readAlignment(files: Files, links: Links, options: ReadSourcesOpt
       signal,
       badLines,
     });
+  const file = typeof alignment === "string" ? alignment.split("?")[0] : "<alignment>";
   if (links.triples.length === before.triples) {
-    throw new InputError("no row of the alignment names an entity of the graph. Check that the files go together.", {
-      file: typeof alignment === "string" ? alignment.split("?")[0] : "<alignment>",
+    const cause = "no row of the alignment names an entity of the graph. Check that the files go together.";
+    throw new InputError(cause, { file });
+  }
+  for (const [label, { size }] of links.joined) {
+    if (size <= MOST_JOINED && !PREDICATE.test(label)) continue;
+    const advice = "The first two columns must be labels. Give owl:sameAs statements as one more graph.";
+    throw new InputError(`"${label}" is no entity, and would merge every one that it stands beside. ${advice}`, {
+      file,
     });
   }
   return { unaligned: links.loose - before.loose, skippedLines: badLines.count, skippedExamples: badLines.examples };
