@@ -1,6 +1,7 @@
 // The `update` command, for a graph model and for accumulated vectors.
 import { OptionError } from "../core/errors.js";
 import { grouped } from "../core/numbers.js";
+import type { RunOptions } from "../core/options.js";
 import { type CorpusFormat, corpusFormatOfName } from "../formats/corpora/corpus-formats.js";
 import { formatOfName } from "../formats/graphs/graph-formats.js";
 import type { Model } from "../models/model.js";
@@ -11,7 +12,6 @@ import {
   updateVectors,
   type UpdateVectorsReport,
 } from "../node/api/updates.js";
-import { loadVectors } from "../node/api/vectors.js";
 import { areSameFile } from "../node/paths.js";
 import { platform } from "../node/platform.js";
 import { loadVectorsOrModel } from "../vectors/load.js";
@@ -77,6 +77,12 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
   return { result, report, summary };
 }
 
+async function loadShard(path: string, options: RunOptions): Promise<Vectors> {
+  const shard = await loadVectorsOrModel(platform, path, options);
+  if (shard instanceof Vectors) return shard;
+  throw new OptionError(`${path} is a graph model, which vectors cannot take in: give its facts.`);
+}
+
 async function growVectors(old: Vectors, sources: string[], flags: Flags): Promise<Outcome> {
   refuseFlags(flags, ["retract", "epochs", "seed"], "accumulated vectors");
   const { freeze, types, classes, minCount, corpusFormat: format, encoding, skipBadLines } = flags;
@@ -84,7 +90,7 @@ async function growVectors(old: Vectors, sources: string[], flags: Flags): Promi
   const shards = [old];
   const [graphs, corpus]: string[][] = [[...(flags.graph ?? [])], []];
   for (const source of sources) {
-    if (await isStoredFile(source)) shards.push(await loadVectors(source, options));
+    if (await isStoredFile(source)) shards.push(await loadShard(source, options));
     else (!format && formatOfName(source) && !corpusFormatOfName(source) ? graphs : corpus).push(source);
   }
   const merged = await mergeVectors(shards, { ...options, onNotice: notice });

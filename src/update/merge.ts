@@ -45,6 +45,10 @@ export function settingsOf({ metadata, dim, counts, kinds, attachments }: Vector
 export const areSums = (vectors: Vectors): boolean =>
   settingsOf(vectors).method === "plain" && !vectors.metadata.refinement;
 
+/** Whether the axes were fitted to the input, and are not those of the index vectors. */
+export const hasOwnAxes = (vectors: Vectors): boolean =>
+  settingsOf(vectors).method === "reflective" || Boolean(vectors.metadata.refinement);
+
 function checkAgreement(first: Vectors, other: Vectors): void {
   const describe = (vectors: Vectors) => {
     const settings = settingsOf(vectors);
@@ -132,13 +136,18 @@ export async function mergeVectors(platform: Platform, given: readonly Vectors[]
   for (const shard of given) checkAgreement(given[0], shard);
   const [first, ...others] = await withoutRepeats(given, options);
   if (others.length === 0) return first;
-  const hasOwnAxes = settingsOf(first).method === "reflective" || first.metadata.refinement;
+  if (!hasOwnAxes(first)) return combine(platform, [first, ...others], options);
   const shards = [first];
   for (const shard of others) {
     options.signal?.throwIfAborted();
-    shards.push(hasOwnAxes ? await aligned(platform, shard, first, options) : shard);
+    shards.push(await aligned(platform, shard, first, options));
   }
   // A shard that found its own axes found them only as well as its size allowed.
   const sizes = shards.map(({ counts }) => sum(Array.from(counts!)));
-  return combine(platform, shards, options, hasOwnAxes ? sizes.map((size) => size / Math.max(...sizes)) : undefined);
+  return combine(
+    platform,
+    shards,
+    options,
+    sizes.map((size) => size / Math.max(...sizes)),
+  );
 }

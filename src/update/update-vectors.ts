@@ -13,7 +13,7 @@ import { Products } from "../vectors/products.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { alignRows } from "./alignment.js";
 import { foldIn } from "./fold-in.js";
-import { areSums, combine, settingsOf } from "./merge.js";
+import { areSums, combine, hasOwnAxes, settingsOf } from "./merge.js";
 
 export interface UpdateVectorsOptions extends Omit<
   AccumulateOptions,
@@ -58,7 +58,7 @@ export async function updateVectors(
   const settings = settingsOf(old);
   const ledger = await Ledger.start(await readDigests(old.attachments));
   const growth: Growth = { known: old.labels, ledger, earlierRedirects: await redirectsOf(old) };
-  if (!areSums(old)) {
+  if (hasOwnAxes(old)) {
     growth.vectorize = async (job, vocabulary, counts) => {
       const { table, empty } = await foldIn(job, old, vocabulary, counts);
       const rows = alignRows(await Products.start(old.dim, options), table, old, UPDATE_STIFFNESS);
@@ -73,8 +73,8 @@ export async function updateVectors(
     if (error instanceof InputError && ledger.isRead && ledger.fresh.length === 0) return undefined;
     throw error;
   });
-  const grown =
-    addition && ledger.fresh.length > 0 ? await combine(platform, [old, addition], options, [1, UPDATE_TRUST]) : old;
+  const trusts = growth.vectorize && [1, UPDATE_TRUST];
+  const grown = addition && ledger.fresh.length > 0 ? await combine(platform, [old, addition], options, trusts) : old;
   options.onReport?.({ ...report, changed: grown !== old, newLabels: grown.size - old.size, repeats: ledger.repeats });
   return grown;
 }

@@ -196,8 +196,8 @@ test.each(["weighted", "reflective"])(
   },
 );
 
-test("one short document is enough for its entity", async () => {
-  const old = await accumulate(corpus, { dim: 8, threads: 1 });
+test.each([{ dim: 8 }, { method: "weighted" }])("one short document is enough for its entity: %o", async (settings) => {
+  const old = await accumulate(corpus, { ...settings, threads: 1 });
   const grown = await updateVectors(old, { title: "Newcomer", text: "t3w1 t3w2 c1 t3w5 unheard" });
   expect((await grown.neighbors(":Newcomer", { top: 1 }))[0].label).toMatch(/^(t3|:T3)/);
   expect(grown.size).toBe(old.size + 1);
