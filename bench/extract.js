@@ -9,11 +9,11 @@ async function treebank(path) {
   const found = sentences.map(() => []);
   const documents = sentences.map(({ text }, at) => ({ title: String(at), text }));
   for await (const fact of extract(documents, { verbs: "all" })) found[fact.title].push(fact);
-  const rows = ["held-out", "tuning"].flatMap((half) =>
+  const rows = ["held-out", "tuning", "both"].flatMap((half) =>
     ["enhanced", "basic"].map((arcs) => {
       const row = { half, arcs, sentences: 0, extracted: 0, right: 0, gold: 0, recalled: 0 };
       sentences.forEach((sentence, at) => {
-        if (sentence.half !== half) return;
+        if (half !== "both" && sentence.half !== half) return;
         const gold = sentence[arcs];
         row.sentences++;
         row.extracted += found[at].length;

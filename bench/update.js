@@ -1,5 +1,5 @@
 // Withholds 2% of a graph's entities, adds them by update, and compares that with training again on everything.
-//   node bench/update.js FOLDER CACHE [--model M] [--epochs N] [--split valid] [once frozen stepwise infer latency]
+//   node bench/update.js FOLDER CACHE [--model M] [--epochs N] [--split valid] [once frozen stepwise infer facts latency]
 // Times are CPU seconds on one thread, but for the latency.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -79,6 +79,7 @@ const WAYS = {
   },
 };
 
+/** Ask for this alone to see what a process's first call takes. */
 async function latency() {
   const times = [];
   for (const facts of openFacts().values()) {
@@ -90,19 +91,36 @@ async function latency() {
   times.sort((a, b) => a - b);
   const at = (share) => times[Math.floor(share * (times.length - 1))].toFixed(1);
   console.log(`inferVector ms: first ${first.toFixed(1)}, median ${at(0.5)}, 95% ${at(0.95)}, most ${at(1)}`);
+  const [label, facts] = [...openFacts()][0];
+  const triples = facts.map(({ head = label, relation, tail = label }) => [head, relation, tail]);
+  const [, seconds] = await cpuTimed(() => updateModel(base, triples));
+  console.log(`updateModel with one entity: ${seconds.toFixed(2)} s`);
 }
+
+/** Adds validation facts between old entities. They should come to rank as the facts of training do. */
+async function oldEntities() {
+  const among = (facts, every) => factsOf(graph, facts, (head, tail, at) => !isNew(head, tail) && at % every === 0);
+  const more = among(graph.valid, 30);
+  const grown = await updateModel(base, more);
+  const ranked = [await mrr(base, more), await mrr(grown, more), await mrr(base, among(graph.facts, 400))];
+  console.log(
+    `${more.facts.length / 3} facts: before, after, training facts ${ranked}; old ${await mrr(grown, asks.old)}`,
+  );
+}
+
+const mrr = async (model, facts) => (await evaluate(model, facts, { known: [graph], ...ONE })).mrr.toFixed(4);
+const TRIALS = { facts: oldEntities, latency };
 
 console.log(
   `${added.facts.length / 3} facts withheld; asking ${asks.new.facts.length / 3} new and ${asks.old.facts.length / 3} old`,
 );
-for (const way of asked.length > 0 ? asked : [...Object.keys(WAYS), "latency"]) {
-  if (way === "latency") {
-    await latency();
+for (const way of asked.length > 0 ? asked : Object.keys({ ...WAYS, ...TRIALS })) {
+  if (way in TRIALS) {
+    await TRIALS[way]();
     continue;
   }
   const [model, seconds] = await WAYS[way]();
-  const mrr = async (facts) => (await evaluate(model, facts, { known: [graph], ...ONE })).mrr.toFixed(4);
   console.log(
-    `${way}: old ${await mrr(asks.old)}, new ${way === "base" ? "none" : await mrr(asks.new)}, ${seconds.toFixed(2)} s`,
+    `${way}: old ${await mrr(model, asks.old)}, new ${way === "base" ? "none" : await mrr(model, asks.new)}, ${seconds.toFixed(2)} s`,
   );
 }

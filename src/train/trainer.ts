@@ -41,7 +41,6 @@ export const expectedPace = (settings: Settings): number => (0.25 * OPERATIONS_A
 
 /** A job's memory before it exists, so that callers can lay out more in it. */
 export class TrainerPlan {
-  readonly layout = new Layout("Training this graph", "Use a smaller --dim, or more --partitions.");
   readonly resident: Resident;
   readonly recipe: Recipe;
 
@@ -50,6 +49,7 @@ export class TrainerPlan {
     readonly settings: Settings,
     mostFacts: number,
     readonly threads: number,
+    readonly layout = new Layout("Training this graph", "Use a smaller --dim, or more --partitions."),
   ) {
     this.resident = planWeights(this.layout, shape);
     this.recipe =

@@ -6,6 +6,7 @@ import { Random } from "../core/random.js";
 import { distinctFacts } from "../graph/fact-set.js";
 import { countFacts } from "../graph/graph.js";
 import type { Model } from "../models/model.js";
+import { drawFacts } from "./replay.js";
 import { NEWCOMER_HISTORY, Settler, settlingSettings } from "./settle.js";
 
 /** A fact of the new entity, which is the end that is left out. */
@@ -17,6 +18,9 @@ const BYSTANDERS = 256;
 /** The new entity is the answer to half of all queries here, which it would be to few in the model. */
 const OWN_BOOST = 30;
 const INFER_EPOCHS = 8;
+/** An epoch shows a sample of a hub's facts, and the size of gradients is measured on fewer yet. */
+const MOST_SHOWN = 64;
+const MOST_PROBED = 8;
 
 /** Numbers ids in the order in which they are first given. */
 class Selection {
@@ -58,26 +62,27 @@ export async function inferVector(model: Model, given: readonly OpenFact[], opti
     return head === undefined ? [own, id, others[at]] : [others[at], id, own];
   });
   const facts = distinctFacts(Uint32Array.from(triples));
+  const sample = (most: number) => drawFacts(facts, Math.min(most, countFacts(facts)), random);
 
   const { dim } = model.settings;
   const shape = { model: model.settings.model, dim, entityCount: own + 1, relationCount: relations.size };
   const settings = settlingSettings(model.settings, shape, countFacts(facts));
   const run = { kernels: model.options.kernels, ...options, threads: 1 };
-  const settler = await Settler.start(model.platform, shape, settings, countFacts(facts), run);
+  const settler = await Settler.start(model.platform, shape, settings, MOST_SHOWN, run);
   try {
     const old = {
       entities: entities.rowsOf(model.weights.entities, model.entities.size),
       parameters: relations.rowsOf(model.weights.parameters, model.relations.size),
     };
     settler.begin(old, new Uint8Array(own + 1).fill(1, 0, own), facts);
-    await settler.brake(facts, {
+    await settler.brake(sample(MOST_PROBED), {
       entities: new Float32Array(own + 1).fill(Infinity).fill(NEWCOMER_HISTORY, own),
       relations: new Float32Array(relations.size).fill(Infinity),
     });
     // Each bystander stands for its share of the whole model's entities.
     const standsFor = model.entities.size / bystanders;
     settler.boost(new Float32Array(own + 1).fill(1).fill(standsFor, 0, bystanders).fill(OWN_BOOST, own));
-    return (await settler.run(INFER_EPOCHS, () => facts)).entities.slice(own * dim);
+    return (await settler.run(INFER_EPOCHS, () => sample(MOST_SHOWN))).entities.slice(own * dim);
   } finally {
     settler.stop();
   }

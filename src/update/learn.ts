@@ -4,11 +4,11 @@ import { clamp } from "../core/numbers.js";
 import type { Progress, RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { Random } from "../core/random.js";
-import { countFacts, countUses, joinFacts, selectFacts } from "../graph/graph.js";
+import { countFacts, countUses, type Facts, joinFacts, selectFacts } from "../graph/graph.js";
 import { type ModelContent, shapeOf } from "../models/store.js";
 import type { Change } from "./change.js";
 import { drawFacts, overexposure } from "./replay.js";
-import { copyKept, type History, NEWCOMER_HISTORY, Settler, settlingSettings } from "./settle.js";
+import { copyStill, type History, NEWCOMER_HISTORY, Settler, settlingSettings } from "./settle.js";
 
 export interface LearnOptions extends RunOptions {
   /** Keeps every old entity's vector and every old relation as it is, to the bit. */
@@ -29,6 +29,10 @@ const LEAST_REPLAYED = 8192;
 /** An old row moves as if it had been shown each of its facts this often. Many entities hang on a relation. */
 const ENTITY_SHOWINGS = 300;
 const RELATION_SHOWINGS = 3000;
+/** A new fact of old labels alone has no newcomer that could learn it, so its entities must give way. */
+const YIELDING_SHOWINGS = 10;
+/** A row with a smaller share of fresh facts is held stiller yet, and one with none does not move. */
+const FREEING_SHARE = 0.1;
 /** An entity that loses this share of its facts starts afresh from the rest, so that it forgets the lost ones. */
 const FORGETTING_SHARE = 0.1;
 /** Facts that show how large gradients are. */
@@ -48,20 +52,33 @@ function markKept(oldCount: number, { entities, relations, retracted, kept }: Ch
   return marks;
 }
 
+/**
+ * Every step adds noise to an old row, and that of many small updates would add up. So a row is held the stiller, the
+ * fewer of its facts are fresh, and its drift depends on how much was added, not on the number of updates.
+ */
 function historyOf(
   model: ModelContent,
   { entities, relations }: Change,
+  fresh: Facts,
   isKept: Uint8Array,
   freeze?: boolean,
 ): History {
-  const uses = countUses(model.facts, entities.size, relations.size);
-  const showings = (facts: number, times: number) => (freeze ? Infinity : times * (facts + 1));
+  const amongOld = selectFacts(fresh, (index) => {
+    const [head, relation, tail] = fresh.subarray(3 * index, 3 * index + 3);
+    return Boolean(isKept[head] && isKept[tail]) && relation < model.relations.size;
+  });
+  const [had, gets, yields] = [model.facts, fresh, amongOld].map((facts) =>
+    countUses(facts, entities.size, relations.size),
+  );
+  const timesOf = (id: number) => (yields.entities[id] > 0 ? YIELDING_SHOWINGS : ENTITY_SHOWINGS);
+  const showings = (facts: number, freshFacts: number, times: number) =>
+    freeze ? Infinity : times * (facts + 1) * Math.max(1, (FREEING_SHARE * (facts + 1)) / freshFacts);
   return {
-    entities: Float32Array.from(uses.entities, (facts, id) =>
-      isKept[id] ? showings(facts, ENTITY_SHOWINGS) : NEWCOMER_HISTORY,
+    entities: Float32Array.from(had.entities, (facts, id) =>
+      isKept[id] ? showings(facts, gets.entities[id], timesOf(id)) : NEWCOMER_HISTORY,
     ),
-    relations: Float32Array.from(uses.relations, (facts, id) =>
-      id < model.relations.size ? showings(facts, RELATION_SHOWINGS) : 0,
+    relations: Float32Array.from(had.relations, (facts, id) =>
+      id < model.relations.size ? showings(facts, gets.relations[id], RELATION_SHOWINGS) : 0,
     ),
   };
 }
@@ -83,18 +100,20 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const settings = { ...settlingSettings(model.settings, shape, factCount), seed, updates: epochs * epochFacts };
   const random = new Random(seed, factCount, shape.entityCount);
 
-  const old = { ...model.weights, entities: allOf(model.weights.entities) };
   const settler = await Settler.start(platform, shape, settings, Math.max(PROBE_FACTS, epochFacts), options);
   try {
+    // A table on disk is read only once it is known to fit.
+    const old = { ...model.weights, entities: allOf(model.weights.entities) };
     settler.begin(old, isKept, fresh);
-    await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), historyOf(model, change, isKept, freeze));
+    const history = historyOf(model, change, fresh, isKept, freeze);
+    await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), history);
     settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
     const weights = await settler.run(epochs, (epoch) => {
       options.onProgress?.({ stage: "updating", fraction: epoch / epochs });
       return joinFacts([fresh, drawFacts(settled, replayed, random)]);
     });
     // A row that takes a step of no length is still scaled to its constraint, which can change its last bit.
-    if (freeze) copyKept(old, isKept, shape.dim, weights);
+    copyStill(old, history, shape, weights);
     return { weights, updates: settings.updates };
   } finally {
     settler.stop();

@@ -3,6 +3,7 @@ import type { RunOptions } from "../core/options.js";
 import type { Platform } from "../core/platform.js";
 import { Answers } from "../graph/answers.js";
 import { countFacts, type Facts } from "../graph/graph.js";
+import { Layout } from "../kernels/layout.js";
 import { Team } from "../kernels/team.js";
 import type { Settings } from "../models/settings.js";
 import type { Shape, Weights } from "../models/weights.js";
@@ -41,11 +42,21 @@ function usualLength(rows: Float32Array, dim: number): number {
 }
 
 /** Copies every old relation, and the old entities that `isKept` marks. */
-export function copyKept(old: Weights, isKept: Uint8Array, dim: number, into: Weights): void {
+function copyKept(old: Weights, isKept: Uint8Array, dim: number, into: Weights): void {
   into.parameters.set(old.parameters);
   for (let id = 0; id * dim < old.entities.length; id++) {
     if (isKept[id]) into.entities.set(old.entities.subarray(id * dim, (id + 1) * dim), id * dim);
   }
+}
+
+/** Copies the rows that the history holds still. */
+export function copyStill(old: Weights, history: History, { dim, relationCount }: Shape, into: Weights): void {
+  const copy = (table: keyof Weights, showings: Float32Array, length: number) =>
+    showings.forEach((shown, id) => {
+      if (shown === Infinity) into[table].set(old[table].subarray(id * length, (id + 1) * length), id * length);
+    });
+  copy("entities", history.entities, dim);
+  copy("parameters", history.relations, into.parameters.length / relationCount);
 }
 
 /** A trainer whose first rows are an old model's. Call its methods in their order, and `stop` when done. */
@@ -58,8 +69,10 @@ export class Settler {
 
   /** `settings.updates` is the work to plan threads for, and `mostFacts` the longest epoch. */
   static async start(platform: Platform, shape: Shape, settings: Settings, mostFacts: number, options: RunOptions) {
-    const plan = new TrainerPlan(shape, settings, mostFacts, trainingThreads(platform, settings, options));
-    const { layout, resident, threads } = plan;
+    const layout = new Layout("Updating this model", "Train it again with all the facts, which works in partitions.");
+    const threads = trainingThreads(platform, settings, options);
+    const plan = new TrainerPlan(shape, settings, mostFacts, threads, layout);
+    const { resident } = plan;
     const regions = { scratch: layout.bytes(2 * resident.rowBytes), boosts: layout.words(shape.entityCount) };
     return new Settler(plan, new Trainer(plan, await Team.start(platform, layout, threads, options)), regions);
   }

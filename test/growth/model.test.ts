@@ -36,6 +36,47 @@ test.each([["se"], ["transe"], ["rotate"], ["complex"], ["se", "paper"]])(
   },
 );
 
+test("rows that no new fact names keep every bit, so that many updates do not wear them down", async () => {
+  const old = await trained();
+  const grown = await updateModel(old, [
+    ["p1", "knows", "p70"],
+    ["newcomer", "knows", "p1"],
+  ]);
+  const moved = [];
+  for (const label of old.entities) {
+    if (String(await grown.vector(label)) !== String(await old.vector(label))) moved.push(label);
+  }
+  expect(moved.sort()).toEqual(["p1", "p70"]);
+  const length = old.weights.parameters.length / old.relations.size;
+  const [before, after] = [old, grown].map(({ weights }) =>
+    weights.parameters.subarray(old.relations.find("likes") * length).subarray(0, length),
+  );
+  expect(after).toEqual(before);
+});
+
+test("new facts between old entities are learnt", async () => {
+  const old = await trained();
+  const added = [61, 62, 63].map((id) => ["p25", "knows", `p${id}`]);
+  const grown = await updateModel(old, added);
+  const [before, after] = await Promise.all([old, grown].map((model) => evaluate(model, added)));
+  expect(after.meanRank).toBeLessThan(before.meanRank / 2);
+});
+
+test("a model that was trained in partitions, and one that stays on disk, grow as any other", async () => {
+  const path = temporary("model.safetensors");
+  // The chain makes the table too large for the smallest budget.
+  const chain = Array.from({ length: 2100 }, (_, at) => [`c${at}`, "precedes", `c${at + 1}`]);
+  const settings = { model: "transe", dim: 32, epochs: 20, partitions: 2, threads: 1 };
+  await (await train(await readGraph([...oldFacts, ...chain]), settings)).save(path);
+  const [held, onDisk] = [await loadModel(path), await loadModel(path, { memory: 1 })];
+  expect(onDisk.weights.entities).not.toBeInstanceOf(Float32Array);
+  const grown = await updateModel(onDisk, newFacts);
+  expect(groupOf((await grown.neighbors("p44", { top: 1 }))[0].label)).toBe(4);
+  expect(await bytesOf(grown)).toEqual(await bytesOf(await updateModel(held, newFacts)));
+  const open = [{ relation: "knows", tail: "p1" }];
+  expect(await inferVector(onDisk, open)).toEqual(await inferVector(held, open));
+});
+
 test("freezing keeps every old bit, and a new relation is still learnt", async () => {
   const old = await trained();
   const fears = Array.from({ length: 40 }, (_, at) => [
@@ -106,6 +147,12 @@ test("bad input is refused", async () => {
   await expect(updateModel(old, newFacts, { epochs: 0 })).rejects.toThrow("epochs must be");
   await expect(inferVector(old, [{ relation: "knows" }])).rejects.toThrow("one of head and tail");
   await expect(inferVector(old, [{ relation: "know", tail: "p1" }])).rejects.toThrow('Did you mean "knows"');
+});
+
+test("a model that would outgrow WebAssembly's memory is refused", async () => {
+  const wide = await train(await readGraph(oldFacts), { dim: 256, updates: 100, threads: 1 });
+  const relations = Array.from({ length: 9000 }, (_, at) => ["p1", `r${at}`, "p2"]);
+  await expect(updateModel(wide, relations)).rejects.toThrow(/^Updating this model needs 4.\d GiB.*Train it again/);
 });
 
 test("the command replaces a model in place, and says when nothing is new", async () => {
