@@ -1,7 +1,7 @@
 """Trains an installed PyTorch-BigGraph's ComplEx on a folder of splits, and saves its weights for rank.py at each mark.
 
 Usage: python biggraph_train.py FOLDER WORKERS SECONDS,SECONDS... WEIGHTS SETTINGS
-SETTINGS is JSON, as in settings.json. A mark falls at the end of an epoch. No checkpoints are written.
+SETTINGS is JSON, as in settings.json. A mark falls at the end of an epoch. Only the entities are checkpointed.
 """
 
 import json
@@ -19,7 +19,7 @@ from torchbiggraph.train_cpu import TrainingCoordinator
 
 class Coordinator(TrainingCoordinator):
     def weights(self, epochs):
-        entities = self.holder.unpartitioned_embeddings["all"]
+        entities, _ = self.checkpoint_manager.read("all", 0)
         # The left operator moves a head towards its tails, and the right one a tail towards its heads.
         sides = (self.model.lhs_operators[0], self.model.rhs_operators[0])
         moved = [side(entities[:1], torch.tensor([1]))[0] for side in sides]

@@ -2,6 +2,7 @@
 
 Usage: python pykeen_train.py FOLDER THREADS SECONDS,SECONDS... WEIGHTS SETTINGS
 SETTINGS is JSON, as in settings.json. Every relation gets an inverse, and the rate falls to zero at the last mark.
+The clock starts once the facts are read.
 """
 
 import json
@@ -20,7 +21,6 @@ folder, threads, seconds, out, settings = sys.argv[1:]
 settings = json.loads(settings)
 torch.set_num_threads(int(threads))
 torch.set_flush_denormal(True)
-marks = Marks(seconds, out)
 
 facts = TriplesFactory.from_labeled_triples(numpy.array(read_split(folder, "train")), create_inverse_triples=True)
 starts = {}
@@ -28,7 +28,8 @@ if "scale" in settings:
     starts["entity_initializer"] = lambda rows: torch.nn.init.normal_(rows, std=settings["scale"])
 if settings.get("identity"):
     dim = settings["arguments"]["embedding_dim"]
-    starts["relation_initializer"] = lambda rows: torch.eye(dim).repeat(len(rows), 1, 1).view(rows.shape)
+    identity = torch.eye(dim) if settings["model"] == "se" else torch.tensor([1.0, 0.0]).repeat(dim, 1)
+    starts["relation_initializer"] = lambda rows: identity.repeat(len(rows), 1, 1).view(rows.shape)
 model = model_resolver.make(settings["model"], settings["arguments"] | starts, triples_factory=facts, random_seed=0)
 common = {
     "model": model,
@@ -70,6 +71,7 @@ class Clock(TrainingCallback):
             group["lr"] = settings["rate"] * max(0, 1 - marks.seconds() / marks.budget)
 
 
+marks = Marks(seconds, out)
 with suppress(Finished):
     loop.train(facts, 10**6, settings["batch"], callbacks=Clock(), use_tqdm=False, pin_memory=False)
 print("{}")
