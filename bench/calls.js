@@ -6,9 +6,13 @@ export async function timeCalls({ files, fact: [head, relation, tail] }, api = g
   const times = {};
   const timed = async (name, call) => {
     const start = performance.now();
-    const result = await call();
-    times[name] = performance.now() - start;
-    return result;
+    try {
+      const result = await call();
+      times[name] = Math.round(performance.now() - start);
+      return result;
+    } catch (error) {
+      times[name] = `failed: ${error.message}`;
+    }
   };
   const drain = async (items) => {
     const all = [];
@@ -35,7 +39,7 @@ export async function timeCalls({ files, fact: [head, relation, tail] }, api = g
   const rows = await timed("readRows", () => api.readRows(files.labelled));
   await timed("model.score", () => model.score(rows));
   await timed("classify", async () => api.classify(model, rows, { valid: await api.readRows(files.labelledValid) }));
-  await timed("discover", () => api.discover(model, { queries: 1000 }));
+  await timed("discover", () => api.discover(model, { questions: 1000 }));
   await timed("model.neighbors", () => model.neighbors(head));
   await timed("inferVector", () => api.inferVector(model, [{ relation, tail }]));
   await timed("updateModel", () => api.updateModel(model, files.additions));
@@ -59,15 +63,21 @@ export async function timeCalls({ files, fact: [head, relation, tail] }, api = g
   await timed("createVectors", () => api.createVectors(entries));
   await timed("vectors.neighborsOfEach, 500", () => vectors.neighborsOfEach(labels.slice(0, 500)));
   await timed("vectors.analogy", () => vectors.analogy("he", "his", "she"));
+  await timed("vectors.similarity", () => vectors.similarity("he", "she"));
+  await timed("vectors.oddOneOut", () => vectors.oddOneOut(["he", "she", "city"]));
+  await timed("vectors.save", () => bytesOf((target) => vectors.save(target)));
   await timed("assess", () => api.assess(vectors, "similarity", files.pairs));
   const text = (await drain(api.readCorpus(files.more))).map((page) => page.text).join("\n");
   await timed("tokenize", () => [...api.tokenize(text)]);
   await timed("vectors.embed", () => vectors.embed(text));
   const linker = await timed("createLinker", () => api.createLinker(vectors));
   await timed("linker.link", () => linker.link(text));
+  await timed("linker.lookUp", () => linker.lookUp("United States"));
+  await timed("linkFile", () => drain(api.linkFile(vectors, files.text)));
+  await timed("fitLinker", () => api.fitLinker(vectors, files.more));
   const facts = await timed("extract", () => drain(api.extract(files.more)));
   await timed("writeExtracted", () => bytesOf((target) => api.writeExtracted(facts, target)));
-  await timed("tuneCorpus", () => api.tuneCorpus(files.more, { trials: 1, dim: 50 }));
+  await timed("tuneCorpus", () => api.tuneCorpus(files.corpus, { trials: 1, dim: 50 }));
   await timed("checkKernels", () => api.checkKernels("simd"));
   return times;
 }

@@ -16,9 +16,9 @@ if (!data) throw new Error("Usage: node bench/library.js DATA");
 
 function inputsAt(times) {
   const { fact, facts, queries, labelled, labelledValid, additions } = graphInputs(times);
-  const { corpus, more } = textInputs(times, data);
+  const { corpus, more, text } = textInputs(times, data);
   const pairs = join(data, "text/relatedness/simlex999.txt");
-  return { fact, files: { facts, queries, labelled, labelledValid, additions, corpus, more, pairs } };
+  return { fact, files: { facts, queries, labelled, labelledValid, additions, corpus, more, text, pairs } };
 }
 
 function inChromium(browser, { fact, files }) {
@@ -37,6 +37,7 @@ await browser.close();
 
 const rows = Object.keys(runs[0].node).map((call) => [
   call,
-  ...["node", "chromium"].flatMap((place) => runs.map((run) => Math.round(run[place][call]))),
+  ...["node", "chromium"].flatMap((place) => runs.map((run) => run[place][call])),
 ]);
 console.log(`${markdown([["milliseconds", "Node", "tenfold", "Chromium", "tenfold"], ...rows])}\n`);
+if (rows.some(([, ...cells]) => cells.some((cell) => typeof cell !== "number"))) process.exitCode = 1;

@@ -30,7 +30,7 @@ function graphCases({ graph, facts, fact: [head, relation, tail], ...files }) {
     "predict 500 queries": ["predict", model, "--queries", files.queries],
     "score all facts": ["score", model, facts],
     "classify 1,000 triples": ["classify", model, files.labelled, "--valid", files.labelledValid],
-    "discover by 1,000 queries": ["discover", model, "--queries", 1000],
+    "discover by 1,000 questions": ["discover", model, "--questions", 1000],
     "discover --doubtful": ["discover", model, "--doubtful"],
     neighbors: ["neighbors", model, head],
     analogy: ["analogy", model, head, tail, "e1"],
@@ -38,6 +38,7 @@ function graphCases({ graph, facts, fact: [head, relation, tail], ...files }) {
     ...Object.fromEntries(
       FORMATS.map((format) => [`export ${format}`, ["export", model, "--format", format, "-o", out]]),
     ),
+    "explore, as a static site": ["explore", model, "-o", out],
     "tune for 3 s": ["tune", graph, "--time", 3],
   };
 }
@@ -55,7 +56,7 @@ function textCases({ corpus, more, text }) {
     "assess analogy": assess("analogy", "analogies/questions-words.txt"),
     "assess linking": assess("linking", "linking/oke2015-task1-eval.ttl"),
     "extract from a tenth": ["extract", more, "-o", `${out}.tsv`],
-    "tune on a tenth": ["tune", more, "--time", 1],
+    "tune for 1 s": ["tune", corpus, "--time", 1],
   };
 }
 
@@ -63,7 +64,13 @@ const only = (cases, pattern) => Object.fromEntries(Object.entries(cases).filter
 
 function costOf(words) {
   rmSync(out, { recursive: true, force: true });
-  return measure([process.execPath, CLI, ...words], words);
+  try {
+    return measure([process.execPath, CLI, ...words], words);
+  } catch (error) {
+    console.error(`kbvec ${words.join(" ")} failed: ${error.message}`);
+    process.exitCode = 1;
+    return { wallSeconds: NaN, megabytes: NaN };
+  }
 }
 
 function tenfold(title, casesAt) {
