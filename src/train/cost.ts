@@ -2,7 +2,7 @@ import type { Settings } from "../models/settings.js";
 import { hasMatrices } from "../models/weights.js";
 
 /** 16-bit operations a second on one core of an ordinary recent machine. Plans rest on it, and never on a clock. */
-export const OPERATIONS_A_SECOND = 4e10;
+export const OPERATIONS_A_SECOND = 3e10;
 
 /** The work of one update, in the units of `scanCost`. The constants were fitted to measured runs. */
 export function updateCost({

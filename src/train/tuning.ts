@@ -42,7 +42,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
   se: {
     dim: 64,
     mostDim: 128,
-    patience: 2,
+    patience: 1.5,
     start: () => ({ entitySpread: 1, relationSpread: 0, relationIdentity: 1 }),
     learning: (shape, dim, epochs) => ({
       rate: 3,
@@ -56,7 +56,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
   transe: {
     dim: 128,
     mostDim: 512,
-    patience: 1.5,
+    patience: 1.125,
     start: () => ({ entitySpread: 1, relationSpread: 0.1, relationIdentity: 0 }),
     learning: (shape, dim, epochs) => ({
       rate: 2.5,
@@ -70,7 +70,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
   rotate: {
     dim: 128,
     mostDim: 1024,
-    patience: 1.5,
+    patience: 1.125,
     start: () => ({ entitySpread: 1, relationSpread: 1, relationIdentity: 0 }),
     learning: (shape, dim, epochs) => ({
       rate: 4,
@@ -84,7 +84,7 @@ export const TUNINGS: Record<ModelName, Tuning> = {
   complex: {
     dim: 128,
     mostDim: 1024,
-    patience: 1.5,
+    patience: 1.125,
     start: (dim) => ({
       entitySpread: 1,
       relationSpread: 8 * fourthRoot(dim / 128),
