@@ -8,8 +8,7 @@ import { graphInputs, textInputs } from "./inputs.js";
 import { inPage } from "./page.js";
 import { markdown } from "./table.js";
 
-/** Half the sizes of scaling.js, since everything runs twice. */
-const SIZES = [0.5, 5];
+const SIZES = [1, 10];
 
 const [data] = process.argv.slice(2);
 if (!data) throw new Error("Usage: node bench/library.js DATA");

@@ -6,7 +6,7 @@ import { beside, kbvec, peer, requirePeer, temporary } from "./commands.js";
 
 const THREADS = 2;
 const SETTINGS = JSON.parse(readFileSync(beside("peers/settings.json"), "utf8"));
-const SECONDS = [0.5, 1, 1.5, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64];
+const SECONDS = [1, 2, 3, 5, 8, 14, 25, 45];
 /** Accumulation has no budget of time. The last rung is the default. */
 const ACCUMULATIONS = [
   ["--dim", 100, "--passes", 3],
