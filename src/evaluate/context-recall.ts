@@ -2,7 +2,7 @@
 import { Random } from "../core/random.js";
 import { Contexts } from "../linking/contexts.js";
 import { Passage } from "../linking/passage.js";
-import type { Span } from "../linking/spans.js";
+import { detached, type Span } from "../linking/spans.js";
 import type { Vectors } from "../vectors/vectors.js";
 import type { AssessOptions } from "./assessment.js";
 import { Lexicon } from "./lexicon.js";
@@ -41,8 +41,7 @@ export class ContextTest {
     const place = this.answerable++ < most ? this.#questions.length : this.#random.below(this.answerable);
     if (place >= most) return;
     const first = Math.max(0, start - REACH);
-    // A slice would keep its whole document in memory.
-    const around = structuredClone(text.slice(first, end + REACH));
+    const around = detached(text.slice(first, end + REACH));
     this.#questions[place] = { text: around, start: start - first, end: end - first, answer };
   }
 

@@ -16,11 +16,17 @@ export interface GoldLink extends Span {
 export interface GoldText {
   text: string;
   links: GoldLink[];
-  /**
-   * Says whether a link that is not among `links` is a fault. An article links neither its own subject nor every
-   * mention of an entity, so there only the first link to an entity that it never links is.
-   */
-  isFault(label: string): boolean;
+  /** What an article links or is about. Undefined where every mention is marked. */
+  excused?: ReadonlySet<string | undefined>;
+}
+
+/**
+ * Says whether a link that is not among a text's `links` is a fault. An article links neither its own subject nor
+ * every mention of an entity, so there only the first link to an entity that it never links is.
+ */
+export function faultFinder({ excused }: GoldText): (label: string) => boolean {
+  const met = new Set(excused);
+  return (label) => !excused || met.size < met.add(label).size;
 }
 
 /** Leaves out the articles that the vectors were made from. Once it ends, `notes` says what was left out. */
@@ -58,9 +64,9 @@ export async function* readGoldTexts(
     const links = written.flatMap(([start, end, name]) =>
       start < end ? { start, end, label: resolve(name).label } : [],
     );
-    const excused = new Set([subject, ...links].map((each) => each?.label));
+    const excused = complete ? undefined : new Set([subject, ...links].map((each) => each?.label));
     mentions += links.length;
-    yield { text, links, isFault: (label) => complete || excused.size < excused.add(label).size };
+    yield { text, links, excused };
   }
   if (mentions === 0) {
     throw new InputError(

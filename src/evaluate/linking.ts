@@ -4,7 +4,7 @@ import { hasDictionary } from "../linking/dictionary.js";
 import { createLinker, type Linker } from "../linking/linker.js";
 import { type Assessment, type Task } from "./assessment.js";
 import { ContextTest } from "./context-recall.js";
-import { type GoldText, readGoldTexts, spanKey } from "./linked-set.js";
+import { faultFinder, type GoldText, readGoldTexts, spanKey } from "./linked-set.js";
 
 /** Counts of mentions. */
 class Tally {
@@ -20,8 +20,10 @@ class Tally {
 
   constructor(private readonly linker: Linker) {}
 
-  async add({ text, links, isFault }: GoldText, signal?: AbortSignal): Promise<void> {
+  async add(goldText: GoldText, signal?: AbortSignal): Promise<void> {
     const { linker } = this;
+    const { text, links } = goldText;
+    const isFault = faultFinder(goldText);
     const gold = new Set(links.map((link) => spanKey(link) + link.label));
     const spans = new Set(links.map(spanKey));
     const given = await linker.link(text, { mentions: links, signal });

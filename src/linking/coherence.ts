@@ -11,18 +11,15 @@ const LEAST_OVERLAP = 0.003;
 /** One of a passage's distinct phrases. It votes for its likely entities once, however often it comes. */
 export interface Voter {
   entry: Entry;
-  /** How sure it is that the phrase names anything. */
+  /** How sure it is that the phrase names anything. At 0 it has no say. */
   trust: number;
   votes: Described[];
-  /** For each candidate. */
-  evidence?: Record<string, number>[];
 }
 
 export const voterOf = (entry: Entry, trust: number): Voter => ({
   entry,
   trust,
-  votes: entry.candidates.filter(({ prior }) => prior >= LEAST_VOTE),
-  evidence: undefined,
+  votes: trust > 0 ? entry.candidates.filter(({ prior }) => prior >= LEAST_VOTE) : [],
 });
 
 /** Uses the scratch space of `knowledge`, so only one is in use at a time. Call `end` to clear that. */
@@ -35,6 +32,8 @@ export class Coherence {
   constructor(
     private readonly knowledge: Knowledge,
     voters: readonly Voter[],
+    /** The passage's. A sentence has far less of this evidence than an article, and what it has is worth more. */
+    private readonly words: number,
   ) {
     const { contexts } = knowledge;
     contexts.clear(contexts.sums.entities);
@@ -45,8 +44,8 @@ export class Coherence {
         this.#votes.set(entity, (this.#votes.get(entity) ?? 0) + weight);
         this.#length += (weight * this.#rarity(entity)) ** 2;
       }
-      for (const { pattern, prior } of voter.entry.candidates) {
-        if (pattern) this.#patterns.set(pattern, (this.#patterns.get(pattern) ?? 0) + voter.trust * Math.sqrt(prior));
+      for (const [pattern, weight] of voter.entry.patterns) {
+        this.#patterns.set(pattern, (this.#patterns.get(pattern) ?? 0) + voter.trust * weight);
       }
       this.#addOverlaps(voter, 1);
     }
@@ -62,16 +61,15 @@ export class Coherence {
 
   /** What speaks for each of a voter's candidates, less its own votes. */
   evidenceOf(voter: Voter): Record<string, number>[] {
-    if (voter.evidence) return voter.evidence;
     const { contexts } = this.knowledge;
     const { entities: all, others } = contexts.sums;
     contexts.copy(all, others);
     for (const { row, prior } of voter.votes) contexts.add(others, row, -voter.trust * prior);
     const length = Math.sqrt(1 + contexts.dot(others, others));
     this.#addOverlaps(voter, -1);
-    voter.evidence = voter.entry.candidates.map((candidate) => this.#weigh(voter, candidate, length));
+    const evidence = voter.entry.candidates.map((candidate) => this.#weigh(voter, candidate, length));
     this.#addOverlaps(voter, 1);
-    return voter.evidence;
+    return evidence;
   }
 
   #weigh({ trust }: Voter, { entity, row, senses, prior, pattern }: Described, length: number) {
@@ -105,10 +103,11 @@ export class Coherence {
     const level = (overlap: number) => Math.log(1 + Math.max(0, overlap) / LEAST_OVERLAP);
     const own = prior >= LEAST_VOTE ? trust * prior : 0;
     return {
+      words: Math.log(1 + this.words),
       topic: contexts.along(contexts.sums.topic, row),
       coherence: contexts.along(contexts.sums.others, row) / length,
       elsewhere: Math.min(1, (this.#votes.get(entity) ?? 0) - own),
-      patternElsewhere: pattern ? Math.log(1 + this.#patterns.get(pattern)! - trust * Math.sqrt(prior)) : 0,
+      patternElsewhere: pattern ? Math.log(1 + (this.#patterns.get(pattern) ?? 0) - trust * Math.sqrt(prior)) : 0,
       exampleOverlap: level(Math.sqrt(squares / (examples || 1))),
       closestExample: level(closest),
       sourceOverlap: level(sum / (sourceStarts[entity + 1] - sourceStarts[entity] || 1)),

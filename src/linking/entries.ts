@@ -10,8 +10,9 @@ import { formOf } from "./spelling.js";
 const MOST_CACHED = 2 ** 17;
 
 export interface Entry {
-  links: number;
   candidates: Described[];
+  /** For each of their patterns, the sum of the roots of the priors of those that have it. */
+  patterns: Map<number, number>;
 }
 
 export interface Described extends Candidate {
@@ -70,7 +71,6 @@ export class Entries {
     const found = candidatesOf(dictionary, phrase);
     const own = dictionary.phrases.wordsOf(phrase);
     const text = own.join(" ");
-    const links = found.reduce((sum, candidate) => sum + candidate.links, 0);
     const articles = found.map((candidate) => this.#articlesOf(candidate));
     const allArticles = articles.reduce((sum, count) => sum + count, 0);
     const candidates = found.map(({ entity, senses, links: ownLinks }, at): Described => {
@@ -111,6 +111,10 @@ export class Entries {
         },
       };
     });
-    return { links, candidates };
+    const patterns = new Map<number, number>();
+    for (const { pattern, prior } of candidates) {
+      if (pattern) patterns.set(pattern, (patterns.get(pattern) ?? 0) + Math.sqrt(prior));
+    }
+    return { candidates, patterns };
   }
 }

@@ -5,10 +5,13 @@ import type { Knowledge } from "./knowledge.js";
 import type { Mention } from "./mentions.js";
 import type { Passage } from "./passage.js";
 import { equalButCase, equalButFirstLetter, isCapitalized, neighborsOf } from "./spelling.js";
+import { type Title, titleEvidence } from "./titles.js";
 
-const NEIGHBORING_MENTIONS = 4;
-const CLOSE_WORDS = 3;
-const NEAR_WORDS = 25;
+/** Another mention's voter, and how near it stands: 1 for the next. */
+export interface Neighbor {
+  voter: Voter;
+  nearness: number;
+}
 
 /** How many of a candidate's links were spelt like the mention, and had its neighbours. */
 function countAlike({ dictionary }: Knowledge, { text, caseless }: Passage, mention: Mention, candidates: Described[]) {
@@ -63,78 +66,37 @@ export function spellingEvidence(knowledge: Knowledge, passage: Passage, mention
   });
 }
 
-/** Whether the title's other words are around, as `Texas` may be for `Paris, Texas`. */
-function titleEvidence({ contexts }: Knowledge, passage: Passage, mention: Mention, candidate: Described) {
-  const { extraWords, extraRows } = candidate;
-  const { title, near } = contexts.sums;
-  const found = {
-    extraWords: 0,
-    closeWords: 0,
-    nearWords: 0,
-    passageWords: 0,
-    repeatedWords: 0,
-    titleNear: 0,
-    titleTopic: 0,
-  };
-  if (extraWords.length === 0) return found;
-  contexts.clear(title);
-  let total = 0.1;
-  extraWords.forEach((word, at) => {
-    const weight = extraRows[at] < 0 ? 1 : Math.sqrt(contexts.wordWeights[extraRows[at]]);
-    total += weight;
-    contexts.add(title, extraRows[at], weight);
-    const id = passage.idOf(word);
-    if (id === undefined) return;
-    const distance = passage.distance(id, mention.from, mention.to, NEAR_WORDS);
-    found.closeWords += distance <= CLOSE_WORDS ? weight : 0;
-    found.nearWords += distance <= NEAR_WORDS ? weight : 0;
-    found.passageWords += weight;
-    found.repeatedWords += weight * Math.log(passage.counts[id]);
-  });
-  contexts.normalize(title);
-  found.extraWords = Math.log(1 + total);
-  found.closeWords /= total;
-  found.nearWords /= total;
-  found.passageWords /= total;
-  found.repeatedWords /= total;
-  found.titleNear = contexts.dot(title, near);
-  found.titleTopic = contexts.dot(title, contexts.sums.topic);
-  return found;
-}
-
-/** `voters` has the voter of each of the passage's mentions, in order. This mention's is at `index`. */
+/** What the words and the mentions around a mention say for each candidate. `titles` are the candidates'. */
 export function contextEvidence(
   knowledge: Knowledge,
   passage: Passage,
   mention: Mention,
-  voters: Voter[],
-  index: number,
+  candidates: Described[],
+  titles: Title[],
+  others: Neighbor[],
 ) {
   const { contexts } = knowledge;
   const { near, neighbors } = contexts.sums;
-  const { candidates } = voters[index].entry;
   const anyVector = candidates.some(({ row }) => row >= 0);
   if (anyVector || candidates.some(({ pattern }) => pattern)) passage.sumNear(contexts, near, mention.from, mention.to);
-  contexts.clear(neighbors);
-  const others: Voter[] = [];
-  for (let distance = 1; distance <= NEIGHBORING_MENTIONS; distance++) {
-    for (let at = index - distance; at <= index + distance; at += 2 * distance) {
-      if (at < 0 || at >= voters.length || voters[at] === voters[index]) continue;
-      const { votes, trust } = voters[at];
-      for (const { row, prior } of anyVector ? votes : [])
-        contexts.add(neighbors, row, (trust * prior) / Math.sqrt(distance));
-      others.push(voters[at]);
+  if (anyVector) {
+    contexts.clear(neighbors);
+    for (const { voter, nearness } of others) {
+      for (const { row, prior } of voter.votes) contexts.add(neighbors, row, voter.trust * prior * nearness);
     }
+    contexts.normalize(neighbors);
   }
-  contexts.normalize(neighbors);
-  return candidates.map((candidate) => {
-    const { row, pattern } = candidate;
+  return candidates.map(({ row, pattern }, at) => {
     let patternNear = 0;
-    for (const { entry, trust } of pattern ? others : []) {
-      for (const other of entry.candidates)
-        if (other.pattern === pattern) patternNear += trust * Math.sqrt(other.prior);
-    }
-    const own = { near: contexts.along(near, row), neighbors: contexts.along(neighbors, row), patternNear };
-    return [own, titleEvidence(knowledge, passage, mention, candidate)];
+    for (const { voter } of pattern ? others : []) patternNear += voter.trust * (voter.entry.patterns.get(pattern) ?? 0);
+    const { closeWords, nearWords, titleNear } = titleEvidence(contexts, passage, mention, titles[at]);
+    return {
+      near: contexts.along(near, row),
+      neighbors: contexts.along(neighbors, row),
+      patternNear,
+      closeWords,
+      nearWords,
+      titleNear,
+    };
   });
 }

@@ -4,17 +4,21 @@ import { Contexts } from "./contexts.js";
 import { type Dictionary, NO_PHRASE, readDictionary } from "./dictionary.js";
 import { Entities } from "./entities.js";
 import { Entries } from "./entries.js";
+import { foundProbability } from "./mentions.js";
 import { Sieve } from "./sieve.js";
+import { detached } from "./spans.js";
 
 const MOST_CACHED_WORDS = 2 ** 17;
 
-/** Each number is −1 where there is none. */
+/** Each id is −1 where there is none. */
 export interface KnownWord {
   /** In the vectors. */
   row: number;
   /** Among the dictionary's words, and as a phrase of one word. */
   word: number;
   phrase: number;
+  /** That the word alone is a link, or 0. */
+  probability: number;
 }
 
 /** All that a linker knows before it sees a text. */
@@ -28,16 +32,17 @@ export interface Knowledge {
   lookUp(word: string): KnownWord;
 }
 
-function wordFinder({ labels }: Vectors, { phrases }: Dictionary): Knowledge["lookUp"] {
+function wordFinder({ labels }: Vectors, dictionary: Dictionary): Knowledge["lookUp"] {
+  const { phrases } = dictionary;
   const cache = new Map<string, KnownWord>();
   return (text) => {
     let known = cache.get(text);
     if (known) return known;
     const word = phrases.words.find(text);
-    known = { row: labels.find(text), word, phrase: phrases.extend(NO_PHRASE, word) };
+    const phrase = phrases.extend(NO_PHRASE, word);
+    known = { row: labels.find(text), word, phrase, probability: foundProbability(dictionary, phrase) };
     if (cache.size === MOST_CACHED_WORDS) cache.clear();
-    // A longer word may be a slice, which would keep its whole text in memory.
-    if (text.length < 13) cache.set(text, known);
+    cache.set(detached(text), known);
     return known;
   };
 }

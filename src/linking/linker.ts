@@ -6,7 +6,7 @@ import { NO_PHRASE } from "./dictionary.js";
 import { type Knowledge, readKnowledge } from "./knowledge.js";
 import { candidatesOf } from "./mentions.js";
 import { cutPassages } from "./passage.js";
-import { checkSpans, checkText, type Span } from "./spans.js";
+import { checkSpans, checkText, detached, type Span } from "./spans.js";
 import { type LinkerWeights, loadNetworks, type Networks } from "./weights.js";
 
 export interface LinkerOptions extends RunOptions {
@@ -68,7 +68,7 @@ export class Linker {
       const describe = ({ mention: { start, end }, entity, score }: Decision): EntityLink => ({
         start: cut.offset + start,
         end: cut.offset + end,
-        text: cut.extended.slice(start, end),
+        text: detached(cut.extended.slice(start, end)),
         label: entities.at(entity),
         score,
       });

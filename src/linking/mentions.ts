@@ -9,6 +9,8 @@ import { equalButCase, equalButFirstLetter, formOf, isCapitalized, MOST_PHRASE_L
 const MOST_SENSES = 48;
 /** A phrase that is a link less often than this is never looked at, as `the` and `in Paris` are not. */
 const LEAST_LINK_PROBABILITY = 0.01;
+/** A capital that the start of a sentence does not explain makes a link this many times as likely. */
+const NAME_FACTOR = 4;
 /** How many marks a name may have before or after its words, as `.NET`, `Yahoo!` and `C++` have. */
 const MOST_MARKS = 2;
 
@@ -50,6 +52,12 @@ export function linkProbability({ linked, seen }: Dictionary, phrase: number): n
   return (linked[phrase] + 0.5) / (seen[phrase] + 1);
 }
 
+/** As `linkProbability`, but 0 for what only starts a longer phrase, or is none. */
+export function foundProbability(dictionary: Dictionary, phrase: number): number {
+  const { senseStarts } = dictionary;
+  return phrase !== NO_PHRASE && senseStarts[phrase] < senseStarts[phrase + 1] ? linkProbability(dictionary, phrase) : 0;
+}
+
 /** How often the phrase was a link, or a name, in a spelling that is like this one. */
 function countSpelt(
   dictionary: Dictionary,
@@ -85,15 +93,20 @@ function spell(dictionary: Dictionary, passage: Passage, phrase: number, from: n
   return best;
 }
 
-/** From left to right, the longest phrases that are often enough links and are spelt as they have been. */
-export function findMentions({ dictionary, sieve }: Knowledge, passage: Passage): Mention[] {
-  const { phrases, senseStarts } = dictionary;
+/** A mention's link probability, which a name's capital raises. */
+export function promiseOf(dictionary: Dictionary, passage: Passage, mention: Mention): number {
+  return linkProbability(dictionary, mention.phrase) * (isProperName(passage, mention) ? NAME_FACTOR : 1);
+}
+
+/**
+ * From left to right, the longest phrases that are often enough links and are spelt as they have been. Of those, the
+ * ones with enough promise.
+ */
+export function findMentions({ dictionary, sieve }: Knowledge, passage: Passage, leastPromise: number): Mention[] {
+  const { phrases } = dictionary;
   const { words, ids, starts } = passage;
-  const isWorthALook = (phrase: number) =>
-    phrase !== NO_PHRASE &&
-    senseStarts[phrase] < senseStarts[phrase + 1] &&
-    linkProbability(dictionary, phrase) >= LEAST_LINK_PROBABILITY;
-  const worthAlone = words.map(({ phrase }) => isWorthALook(phrase));
+  // A lone word hides no shorter phrase, so one that cannot have the promise need not be spelt.
+  const leastAlone = Math.max(LEAST_LINK_PROBABILITY, leastPromise / NAME_FACTOR);
   const mentions: Mention[] = [];
   const open: number[] = [];
   for (let from = 0, free = 0; from < ids.length; from++) {
@@ -105,10 +118,11 @@ export function findMentions({ dictionary, sieve }: Knowledge, passage: Passage)
       phrase = sieve.mayExtend(phrase, word) ? phrases.extend(phrase, word) : NO_PHRASE;
     }
     for (; length > 0; length--) {
-      if (length === 1 ? !worthAlone[ids[from]] : !isWorthALook(open[length - 1])) continue;
+      const probability = length === 1 ? words[ids[from]].probability : foundProbability(dictionary, open[length - 1]);
+      if (probability < (length === 1 ? leastAlone : LEAST_LINK_PROBABILITY)) continue;
       const mention = spell(dictionary, passage, open[length - 1], from, from + length);
       if (!mention || mention.start < free) continue;
-      mentions.push(mention);
+      if (promiseOf(dictionary, passage, mention) >= leastPromise) mentions.push(mention);
       free = mention.end;
       break;
     }

@@ -2,14 +2,14 @@ import { Random } from "../core/random.js";
 import { padded } from "../kernels/abi/blocks.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
-import { type Evidence, type NetworkWeights, scoreOfSums, softmax, squash, WIDTH } from "./network.js";
+import { CEILING, type Evidence, type NetworkWeights, scoreOfSums, softmax, squash, WIDTH } from "./network.js";
 
-const BATCH = 64;
+const BATCH = 256;
 const EPOCHS = 20;
-const LEAST_STEPS = 500;
+const LEAST_STEPS = 300;
 const RATE = 0.015;
 /** The share of the units' weights that a step at rate 1 takes away. */
-const DECAY = 0.05;
+const DECAY = 0.15;
 
 interface Choice {
   /** A padded row for each option. */
@@ -50,7 +50,7 @@ export class NetworkFitter {
     const { kernels } = machine;
     const random = new Random(seed);
     const values = machine.floats(weights, size);
-    for (let at = 0; at < names.length * WIDTH; at++) values[at] = at % WIDTH && (random.fraction() - 0.5) / 2;
+    for (let at = 0; at < names.length * WIDTH; at++) values[at] = at % WIDTH && (random.fraction() - 0.5) / 3;
     const [units, unitGradients] = [weights, gradients].map((at) => machine.floats(at + 4 * length * WIDTH, WIDTH));
 
     const order = [...this.#choices];
@@ -118,9 +118,9 @@ function pullBack(sums: Float32Array, chosen: number, units: Float32Array, unitG
   for (let option = 0, first = 0; first < sums.length; option++, first += WIDTH) {
     const error = (sums[first] = chances[option] - +(option === chosen));
     for (let at = 1; at < WIDTH; at++) {
-      const output = squash(sums[first + at]);
-      unitGradients[at] += error * output;
-      sums[first + at] = error * units[at] * (1 - Math.abs(output)) ** 2;
+      const sum = sums[first + at];
+      unitGradients[at] += error * squash(sum);
+      sums[first + at] = error * units[at] * +(Math.abs(2 * sum - CEILING) < CEILING);
     }
   }
 }

@@ -18,9 +18,13 @@ export interface NetworkWeights {
 export type Network = (evidence: Evidence) => number;
 
 /** The sum and the units, which make a whole number of the kernels' panels. */
-export const WIDTH = 16;
+export const WIDTH = 32;
 
-export const squash = (sum: number): number => sum / (1 + Math.abs(sum));
+/** A unit passes its sum from 0 up to this. */
+export const CEILING = 4;
+
+/** The sum clamped to that range, without a branch that could not be predicted. */
+export const squash = (sum: number): number => (Math.abs(sum) - Math.abs(sum - CEILING) + CEILING) / 2;
 
 /** The score, from the `WIDTH` sums that start at `first`. */
 export function scoreOfSums(sums: Float32Array, first: number, units: Float32Array): number {

@@ -32,3 +32,6 @@ export function checkWithin(spans: readonly Span[], length: number): void {
 export function checkText(text: unknown): asserts text is string {
   if (typeof text !== "string") throw new InputError(`The text must be a string, not ${typeof text}.`);
 }
+
+/** A copy of a slice, which would itself keep its whole text in memory. */
+export const detached = (slice: string): string => ` ${slice}`.slice(1);

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { accumulate, link, loadVectors } from "../../src/node/index.js";
 import { start } from "../cli/process.js";
 import { groupedWiki, jsonLines, wiki } from "./fixtures.js";
@@ -22,6 +22,20 @@ test("link prints the library's links for standard input of several passages", a
   expect(JSON.parse(stdout)).toHaveLength(210);
   expect(JSON.parse(stdout)).toEqual(await link(vectors, text, { threshold: 0 }));
   expect((await kbvec("link wiki.safetensors - --json")).stdout).toBe("[]\n");
+});
+
+test("link keeps right offsets on one line that is larger than its heap", async () => {
+  // Each unit has a word of its own, which a cache must not keep together with the text around it.
+  const unit = (at) => `${"-".repeat(50_000)} incomprehensible${1e6 + at} 😀 e\u0301 The Eiffel Tower. `;
+  const { length } = unit(0);
+  const units = Array.from({ length: Math.ceil(1e8 / length) }, (_, at) => unit(at));
+  vi.stubEnv("NODE_OPTIONS", "--max-old-space-size=48");
+  const linking = kbvec("link wiki.safetensors - --json --threshold 0", units.join(""));
+  vi.unstubAllEnvs();
+  const { stdout, stderr } = await linking;
+  expect(stderr).toBe("");
+  const first = unit(0).indexOf("Eiffel");
+  expect(JSON.parse(stdout).map(({ start: from }) => from)).toEqual(units.map((_, at) => first + at * length));
 });
 
 test("link takes mentions from a file, and prints nothing if one is wrong", async () => {

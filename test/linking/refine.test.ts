@@ -92,6 +92,7 @@ describe("refine", () => {
   test("returns its input where fitting only does harm", async () => {
     const { vectors: refined, report } = await refine(vectors, { rate: 1, steps: 1 });
     expect(report.steps).toBe(0);
+    expect(report.validation.last.spearman).toBeLessThan(report.validation.before.spearman);
     expect(report.test.after).toEqual(report.test.before);
     expect(refined.rows).toEqual(vectors.rows);
   });

@@ -35,12 +35,15 @@ async function readStatements(input: Input, encoding?: string): Promise<Quad[]> 
 
 const documentOf = (iri: string) => iri.replace(/[#,]char=.*/, "");
 
-/** The UTF-16 offset of each code point, and of the end. */
-function unitOffsets(text: string): number[] {
-  const offsets = [0];
-  for (const character of text) offsets.push(offsets.at(-1)! + character.length);
-  return offsets;
+/** NIF counts code points. A file whose line ends were converted has gained a carriage return that was not counted. */
+const CHARACTERS = [/./gsu, /\r\n|./gsu];
+
+/** For each way to count, the UTF-16 offset of each character and of the end. */
+function unitOffsets(text: string): number[][] {
+  return CHARACTERS.map((character) => [...Array.from(text.matchAll(character), ({ index }) => index), text.length]);
 }
+
+const loosely = (text: string) => text.replace(/\s+/g, "").normalize().toLowerCase();
 
 export async function readNif(input: Input, badLines: BadLines, encoding?: string): Promise<NifSet> {
   const values = new Map<string, Map<string, string[]>>();
@@ -76,14 +79,20 @@ export async function readNif(input: Input, badLines: BadLines, encoding?: strin
     const context = contexts.get(stated) ?? byDocument.get(documentOf(iri)) ?? { text: "", links: [], offsets: [] };
     const given = ["beginIndex", "endIndex"].map((name) => Number(valuesOf(iri, NIF + name)[0]));
     const [anchor] = valuesOf(iri, `${NIF}anchorOf`);
-    // NIF counts code points, but many writers count UTF-16 units, or err where the IRI does not. The anchor tells.
+    // Many writers count UTF-16 units, or err where the IRI does not. The anchor tells.
     const named = /char=(\d+),(\d+)$/.exec(iri)?.slice(1).map(Number) ?? [];
-    const spans = [given.map((point) => context.offsets[point]), given, named].filter(
+    const spans = [...context.offsets.map((offsets) => given.map((at) => offsets[at])), given, named].filter(
       ([start, end]) => Number.isInteger(start) && start >= 0 && start < end && end <= context.text.length,
     );
-    const span = spans.find(([start, end]) => context.text.slice(start, end) === anchor) ?? spans[0];
+    const spelt = spans.map(([start, end]) => context.text.slice(start, end));
+    const fitting = spelt.includes(anchor) ? spelt.indexOf(anchor) : spelt.map(loosely).indexOf(loosely(anchor ?? ""));
+    const span = spans[anchor === undefined ? 0 : fitting];
+    const fault =
+      spans.length > 0
+        ? `has the anchor "${anchor}", but its offsets give "${spelt[0]}"`
+        : "has no offsets within a context's string";
     if (span) context.links.push([span[0], span[1], entity]);
-    else badLines.report(`the mention <${iri}> has no offsets within a context's string.`, { file: input.name });
+    else badLines.report(`the mention <${iri}> ${fault}.`, { file: input.name }, "Fix the mention");
   }
   const documents = Array.from(contexts.values(), ({ text, links }) => ({
     text,

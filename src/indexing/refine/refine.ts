@@ -36,8 +36,8 @@ export interface RefineReport {
   with: MapName;
   /** The steps behind the map that was kept. 0 where none validated better than the input, which is then returned. */
   steps: number;
-  /** On the entities that chose the map. */
-  validation: { before: Fit; after: Fit };
+  /** On the entities that chose the map. `last` is where the fitting ended, whether or not that map was kept. */
+  validation: { before: Fit; after: Fit; last: Fit };
   /** On other entities again. */
   test: { before: Fit; after: Fit };
 }
@@ -91,6 +91,7 @@ export async function refine(platform: Platform, vectors: Vectors, options: Refi
 
   const [before, testBefore] = [validate(), test()];
   let best = { steps: 0, fit: before, parameters: network.parameters.slice() };
+  let last = before;
   const interval = Math.max(LEAST_INTERVAL, Math.ceil(steps / CHECKS));
   for (let step = 1; step <= steps && step <= best.steps + PATIENCE * interval; step++) {
     await job.step("fitting", step / steps);
@@ -98,9 +99,9 @@ export async function refine(platform: Platform, vectors: Vectors, options: Refi
     network.learn(ids, relateAll(ids, relatedness));
     network.step(rate * (1 - (step - 1) / steps));
     if (step % interval !== 0 && step !== steps) continue;
-    const fit = validate();
-    if (fit.spearman > best.fit.spearman && fit.error <= before.error) {
-      best = { steps: step, fit, parameters: network.parameters.slice() };
+    last = validate();
+    if (last.spearman > best.fit.spearman && last.error <= before.error) {
+      best = { steps: step, fit: last, parameters: network.parameters.slice() };
     }
   }
   network.parameters.set(best.parameters);
@@ -108,7 +109,7 @@ export async function refine(platform: Platform, vectors: Vectors, options: Refi
   const report: RefineReport = {
     with: map,
     steps: best.steps,
-    validation: { before, after: best.fit },
+    validation: { before, after: best.fit, last },
     test: { before: testBefore, after: test() },
   };
   if (best.steps === 0) return { vectors, report };

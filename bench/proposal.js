@@ -1,0 +1,90 @@
+// The proposal's whole comparison: plain accumulation, each addition in turn, each refinement, and skip-gram.
+import { readFileSync, writeFileSync } from "node:fs";
+import * as kbvec from "../dist/index.js";
+import { markdown } from "./table.js";
+
+const ENTITY_SETS = {
+  "entity analogies": ["analogy", "analogies/dbpedia-entities"],
+  KORE: ["similarity", "relatedness/kore-titles.txt"],
+  "WikiSRS relatedness": ["similarity", "relatedness/WikiSRS_relatedness.csv"],
+  "WikiSRS similarity": ["similarity", "relatedness/WikiSRS_similarity.csv"],
+};
+const DEPTHS = [1, 10, 100];
+/** A trial costs an accumulation, so `tune` reads only this many parts. */
+const TUNED_PARTS = 2;
+const TRIALS = 8;
+
+async function tune(corpus) {
+  const file = await corpus.cached("tuning.json", async (out) => {
+    const options = { threads: corpus.threads, trials: TRIALS };
+    writeFileSync(out, JSON.stringify(await kbvec.tuneCorpus(corpus.training.slice(0, TUNED_PARTS), options)));
+  });
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+/** A map that validates no better gives the input back, which has its row already. */
+async function* refinements(corpus, name, settings, notes) {
+  const input = await corpus.vectors(settings);
+  for (const map of ["linear", "mlp", "cnn"]) {
+    const { vectors, report } = await kbvec.refine(input, { with: map, threads: corpus.threads });
+    notes.push(`Refining ${name}: ${JSON.stringify(report)}`);
+    if (report.steps > 0) yield [`${name}, refined by ${map}`, vectors];
+  }
+}
+
+/** Yields each step's name and vectors. `notes` gets what tuning and refining report. */
+async function* steps(corpus, notes) {
+  const step = async (name, settings) => [name, await corpus.vectors(settings)];
+  yield step("plain, all sources (the proposal)", { method: "plain" });
+  yield* refinements(corpus, "plain", { method: "plain" }, notes);
+  const weights = { article: 0, links: 0, anchors: 0, names: 0 };
+  for (const method of ["plain", "weighted", "reflective"]) yield step(`${method}, windows alone`, { method, weights });
+  for (const source of ["article", "links", "anchors"]) {
+    delete weights[source];
+    yield step(`+ ${source}`, { weights });
+  }
+  yield step("+ names (the default)");
+  yield step("default, with relatedness", { relatedness: true });
+
+  const { trials, positions, settings } = await tune(corpus);
+  notes.push(
+    `Learnt positions: ${JSON.stringify(positions)}`,
+    `Tuned source weights: ${JSON.stringify(settings.weights)}`,
+    `Each trial's MRR: ${trials.map(({ mrr }) => mrr.toFixed(4)).join(", ")}`,
+  );
+  yield step("default, with learnt positions", { positionWeights: positions.weights });
+  yield step("tuned", settings);
+
+  yield* refinements(corpus, "default", {}, notes);
+}
+
+/** Only these labels' numbers are judged, so that all answer the same questions, with no dictionary or counts to help. */
+async function judge(corpus, labels, { labels: own, rows, dim }) {
+  const entries = labels.flatMap((label) => {
+    const row = own.find(label);
+    return row < 0 ? [] : [[label, rows.subarray(row * dim, (row + 1) * dim)]];
+  });
+  const vectors = await kbvec.createVectors(entries, { threads: corpus.threads });
+  const linking = await kbvec.assess(vectors, "linking", corpus.test);
+  const results = DEPTHS.map((depth) => ({ score: linking[`recallAt${depth}`], coverage: linking.coverage }));
+  for (const [task, path] of Object.values(ENTITY_SETS)) {
+    results.push(await kbvec.assess(vectors, task, corpus.inText(path)));
+  }
+  return results;
+}
+
+export async function compareSteps(corpus) {
+  const [skipGram, own] = [await corpus.skipGram(), await corpus.vectors()];
+  const labels = Array.from(own.labels).filter((label) => skipGram.labels.find(label) >= 0);
+  const [rows, notes] = [[], []];
+  async function add(name, vectors) {
+    const results = await judge(corpus, labels, vectors);
+    rows.push([name, ...results.map(({ score }) => score.toFixed(3))]);
+    console.error(rows.at(-1).join("  "));
+    return results;
+  }
+  const coverage = (await add("gensim skip-gram", skipGram)).map((result) => `${Math.round(100 * result.coverage)}%`);
+  for await (const [name, vectors] of steps(corpus, notes)) await add(name, vectors);
+  const heading = [`${labels.length} labels`, ...DEPTHS.map((depth) => `recall at ${depth}`), ...Object.keys(ENTITY_SETS)];
+  console.log([markdown([heading, ["coverage", ...coverage], ...rows]), ...notes].join("\n"));
+}
