@@ -20,11 +20,12 @@ function annotate({ text, links }) {
 }
 
 export class LinkedCorpus {
-  constructor(data = "", folder, threads) {
-    Object.assign(this, { data, folder, threads });
-    const parts = Array.from({ length: 8 }, (_, at) => this.inText(`enwiki-linked/part-0${at}.jsonl.gz`));
-    this.training = parts.slice(0, 6);
-    [this.validation, this.test] = parts.slice(6);
+  /** Fewer `parts` and a smaller `dim` make a run quicker. */
+  constructor({ data = "", folder, threads, parts = 6, dim = 300 }) {
+    Object.assign(this, { data, folder, threads, dim });
+    const all = Array.from({ length: 8 }, (_, at) => this.inText(`enwiki-linked/part-0${at}.jsonl.gz`));
+    this.training = all.slice(0, Math.min(parts, 6));
+    [this.validation, this.test] = all.slice(6);
   }
 
   inText(path) {
@@ -33,7 +34,7 @@ export class LinkedCorpus {
 
   /** The path of a file in the cache, which `make` writes if it is not there. */
   async cached(name, make) {
-    const file = join(this.folder, name);
+    const file = join(this.folder, `${this.training.length}-${this.dim}-${name}`);
     if (!existsSync(file)) await make(file);
     return file;
   }
@@ -41,7 +42,7 @@ export class LinkedCorpus {
   vectorsFile(settings = {}) {
     const name = createHash("sha256").update(JSON.stringify(settings)).digest("hex").slice(0, 12);
     return this.cached(`${name}.safetensors`, async (file) => {
-      const vectors = await kbvec.accumulate(this.training, { ...settings, threads: this.threads });
+      const vectors = await kbvec.accumulate(this.training, { ...settings, dim: this.dim, threads: this.threads });
       await vectors.save(file);
     });
   }

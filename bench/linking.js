@@ -1,5 +1,6 @@
-// Entity linking, and the proposal's comparison: node bench/linking.js DATA PART... [--threads N] [--cache FOLDER]
-// DATA holds text/ and graphs/. --cache keeps the vectors for the next run: empty it when accumulation changes.
+// Entity linking, and the proposal's comparison: node bench/linking.js DATA PART... [OPTION...]
+// DATA holds text/ and graphs/. --parts (6) and --dim (300) are the size of `steps`, which accumulates twenty times.
+// --cache FOLDER keeps the vectors for the next run: empty it when accumulation changes. --threads is 1 by default.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,16 +8,18 @@ import * as kbvec from "../dist/index.js";
 import { beside, CLI, measure, temporary } from "./commands.js";
 import { LinkedCorpus } from "./linked-corpus.js";
 import { choose } from "./parts.js";
-import { compareSteps } from "./proposal.js";
+import { compareSteps, compareWithSkipGram } from "./proposal.js";
 import { markdown } from "./table.js";
 
+const TEXT = { type: "string" };
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { threads: { type: "string", default: "1" }, cache: { type: "string", default: temporary("cache") } },
+  options: { threads: TEXT, parts: TEXT, dim: TEXT, cache: { ...TEXT, default: temporary("cache") } },
 });
 const [data, ...wanted] = positionals;
-const threads = Number(flags.threads);
-const corpus = new LinkedCorpus(data, flags.cache, threads);
+const [threads = 1, parts, dim] = [flags.threads, flags.parts, flags.dim].map((flag) => flag && Number(flag));
+const place = { data, folder: flags.cache, threads };
+const corpus = new LinkedCorpus(place);
 
 const NIF_SETS = ["oke2015-task1-eval", "oke2016-task1-train", "kore50-nif", "dbpedia-spotlight-nif"];
 const FIGURES = "coverage withVector candidates baseline score errorsRemoved precision recall f1 recallAt10".split(" ");
@@ -66,7 +69,9 @@ const PARTS = {
       const { printed, wallSeconds, megabytes } = measure(command, { input });
       const links = JSON.parse(printed);
       const misplaced = links.filter(({ start, end, text }) => input.slice(start, end) !== text).length;
-      console.log(`${bytes / 1e6} MB: ${links.length} links, ${misplaced} misplaced, ${wallSeconds} s, ${megabytes} MB`);
+      console.log(
+        `${bytes / 1e6} MB: ${links.length} links, ${misplaced} misplaced, ${wallSeconds} s, ${megabytes} MB`,
+      );
     }
   },
 
@@ -86,10 +91,16 @@ const PARTS = {
     console.log(markdown(rows));
   },
 
-  comparison: () => compareSteps(corpus),
+  steps: () => compareSteps(new LinkedCorpus({ ...place, parts, dim })),
+  "skip-gram": () => compareWithSkipGram(corpus),
+
+  async comparison() {
+    await PARTS.steps();
+    await PARTS["skip-gram"]();
+  },
 };
 
 // `fit` changes the source, so it runs only where it is named.
-const parts = choose(PARTS, wanted, wanted.length > 0, "node bench/linking.js DATA");
+const chosen = choose(PARTS, wanted, wanted.length > 0, "node bench/linking.js DATA");
 mkdirSync(flags.cache, { recursive: true });
-for (const run of parts) await run();
+for (const run of chosen) await run();

@@ -10,14 +10,13 @@ const ENTITY_SETS = {
   "WikiSRS similarity": ["similarity", "relatedness/WikiSRS_similarity.csv"],
 };
 const DEPTHS = [1, 10, 100];
-/** A trial costs an accumulation, so `tune` reads only this many parts. */
-const TUNED_PARTS = 2;
 const TRIALS = 8;
+const MIN_COUNT = 5;
 
 async function tune(corpus) {
   const file = await corpus.cached("tuning.json", async (out) => {
-    const options = { threads: corpus.threads, trials: TRIALS };
-    writeFileSync(out, JSON.stringify(await kbvec.tuneCorpus(corpus.training.slice(0, TUNED_PARTS), options)));
+    const options = { dim: corpus.dim, threads: corpus.threads, trials: TRIALS };
+    writeFileSync(out, JSON.stringify(await kbvec.tuneCorpus(corpus.training, options)));
   });
   return JSON.parse(readFileSync(file, "utf8"));
 }
@@ -37,9 +36,9 @@ async function* steps(corpus, notes) {
   const step = async (name, settings) => [name, await corpus.vectors(settings)];
   yield step("plain, all sources (the proposal)", { method: "plain" });
   yield* refinements(corpus, "plain", { method: "plain" }, notes);
-  const weights = { article: 0, links: 0, anchors: 0, names: 0 };
+  const weights = { sides: 0, article: 0, links: 0, anchors: 0, names: 0 };
   for (const method of ["plain", "weighted", "reflective"]) yield step(`${method}, windows alone`, { method, weights });
-  for (const source of ["article", "links", "anchors"]) {
+  for (const source of ["sides", "article", "links", "anchors"]) {
     delete weights[source];
     yield step(`+ ${source}`, { weights });
   }
@@ -73,18 +72,32 @@ async function judge(corpus, labels, { labels: own, rows, dim }) {
   return results;
 }
 
-export async function compareSteps(corpus) {
-  const [skipGram, own] = [await corpus.skipGram(), await corpus.vectors()];
-  const labels = Array.from(own.labels).filter((label) => skipGram.labels.find(label) >= 0);
-  const [rows, notes] = [[], []];
-  async function add(name, vectors) {
+/** Prints a row for each name and vectors. */
+async function printTable(corpus, labels, entries) {
+  const rows = [];
+  for await (const [name, vectors] of entries) {
     const results = await judge(corpus, labels, vectors);
+    if (rows.length === 0) rows.push(["coverage", ...results.map(({ coverage }) => `${Math.round(100 * coverage)}%`)]);
     rows.push([name, ...results.map(({ score }) => score.toFixed(3))]);
     console.error(rows.at(-1).join("  "));
-    return results;
   }
-  const coverage = (await add("gensim skip-gram", skipGram)).map((result) => `${Math.round(100 * result.coverage)}%`);
-  for await (const [name, vectors] of steps(corpus, notes)) await add(name, vectors);
-  const heading = [`${labels.length} labels`, ...DEPTHS.map((depth) => `recall at ${depth}`), ...Object.keys(ENTITY_SETS)];
-  console.log([markdown([heading, ["coverage", ...coverage], ...rows]), ...notes].join("\n"));
+  const title = `${corpus.training.length} parts, d = ${corpus.dim}, ${labels.length} labels`;
+  console.log(
+    markdown([[title, ...DEPTHS.map((depth) => `recall at ${depth}`), ...Object.keys(ENTITY_SETS)], ...rows]),
+  );
+}
+
+export async function compareSteps(corpus) {
+  // An entity that is an article and hardly ever a link has no vector from windows alone.
+  const { labels, counts } = await corpus.vectors();
+  const common = Array.from(labels).filter((_, row) => counts[row] >= MIN_COUNT);
+  const notes = [];
+  await printTable(corpus, common, steps(corpus, notes));
+  console.log(notes.join("\n"));
+}
+
+export async function compareWithSkipGram(corpus) {
+  const both = { "gensim skip-gram": await corpus.skipGram(), kbvec: await corpus.vectors() };
+  const shared = Array.from(both.kbvec.labels).filter((label) => both["gensim skip-gram"].labels.find(label) >= 0);
+  await printTable(corpus, shared, Object.entries(both));
 }

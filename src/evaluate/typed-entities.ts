@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.js";
 import type { Files } from "../core/io.js";
 import { Random } from "../core/random.js";
 import { BadLines } from "../formats/bytes/text.js";
-import { readPairs } from "../formats/tables/read-lists.js";
+import { loadPairs, SUBCLASS } from "../formats/sets/class-pairs.js";
 import { idsOf, rowOf } from "../vectors/table.js";
 import { entityLabel } from "../vectors/titles.js";
 import type { Vectors } from "../vectors/vectors.js";
@@ -43,7 +43,9 @@ export async function typedEntities(
   const parents: [string, string][] = [];
   if (options.classes !== undefined) {
     const badLines = new BadLines(options.skipBadLines);
-    await readPairs(files, options.classes, (child, parent) => parents.push([child, parent]), { ...options, badLines });
+    const tree = await loadPairs(files, options.classes, SUBCLASS, { ...options, badLines });
+    tree!((child, parent) => parents.push([child, parent]));
+    if (parents.length === 0) throw new InputError("The class tree is empty. Give a class and its parent a line.");
     notes.push(...badLines.examples);
   }
   const lexicon = new Lexicon(vectors, options.kind ?? "entity", options.commonest);

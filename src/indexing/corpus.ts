@@ -1,6 +1,7 @@
 // The first stage: documents and facts become label ids. Nothing after it reads the input again.
 import { InputError } from "../core/errors.js";
 import type { Labels } from "../core/labels.js";
+import type { Pairs } from "../formats/sets/class-pairs.js";
 import type { Graph } from "../graph/graph.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";
 import { Tokens } from "../text/tokens.js";
@@ -13,9 +14,6 @@ import { titleLabel } from "./naming.js";
 import { Redirects } from "./redirects.js";
 import { Tag, Tape } from "./tape.js";
 import { chooseVocabulary, type Vocabulary } from "./vocabulary.js";
-
-/** Calls back with each pair of a two-column table. */
-export type Pairs = (visit: (first: string, second: string) => void) => void;
 
 export interface Material {
   /** With their titles normalised. */

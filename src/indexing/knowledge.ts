@@ -1,4 +1,5 @@
 import { withRoom } from "../core/arrays.js";
+import { SUBCLASS, TYPE } from "../formats/sets/class-pairs.js";
 import type { Graph } from "../graph/graph.js";
 import { normalizeTitle } from "../text/titles.js";
 import { entityLabel } from "../vectors/titles.js";
@@ -21,8 +22,6 @@ export class IdRows {
   }
 }
 
-export const TYPE = new Set(["rdf:type", "wdt:P31"]);
-export const SUBCLASS = new Set(["rdfs:subClassOf", "wdt:P279"]);
 const REDIRECT = "dbo:wikiPageRedirects";
 
 /** What a graph, its types and its class tree say, in the lexicon's ids. */

@@ -4,7 +4,8 @@ import { lowerBound } from "../core/arrays.js";
 import { type Graph, selectFacts } from "../graph/graph.js";
 import { isRedirect, type Page } from "../text/document.js";
 import type { Attachments } from "../vectors/attachments.js";
-import type { Material, Pairs } from "./corpus.js";
+import type { Pairs } from "../formats/sets/class-pairs.js";
+import type { Material } from "./corpus.js";
 
 /** A sorted list of 53-bit digests. */
 export const LEDGER = "ledger";

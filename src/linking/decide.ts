@@ -3,7 +3,15 @@ import { Coherence, type Voter, voterOf } from "./coherence.js";
 import type { Described } from "./entries.js";
 import { contextEvidence, type Neighbor, spellingEvidence } from "./evidence.js";
 import type { Knowledge } from "./knowledge.js";
-import { findMentions, givenMention, isPartOfName, isProperName, linkProbability, type Mention, promiseOf } from "./mentions.js";
+import {
+  findMentions,
+  givenMention,
+  isPartOfName,
+  isProperName,
+  linkProbability,
+  type Mention,
+  promiseOf,
+} from "./mentions.js";
 import { type Evidence, type Network, softmax } from "./network.js";
 import { type Cut, Passage } from "./passage.js";
 import { readTitle } from "./titles.js";
@@ -45,7 +53,8 @@ function gather(knowledge: Knowledge, passage: Passage, cut: Cut, leastPromise: 
   }
   const voters = new Map<number, Voter>();
   for (const { mention, trust } of all) {
-    if (trust > 0 && !voters.has(mention.phrase)) voters.set(mention.phrase, voterOf(entries.of(mention.phrase), trust));
+    if (trust > 0 && !voters.has(mention.phrase))
+      voters.set(mention.phrase, voterOf(entries.of(mention.phrase), trust));
   }
   return { all: all.sort((a, b) => a.mention.start - b.mention.start), voters };
 }
@@ -91,7 +100,13 @@ export function weighMentions(knowledge: Knowledge, cut: Cut, leastPromise: numb
       const others = neighborsAmong(speakers, voter, before, spoken);
       const spelling = spellingEvidence(knowledge, passage, mention, candidates);
       const context = contextEvidence(knowledge, passage, mention, candidates, titles, others);
-      const evidence = candidates.map((each, at) => [each.evidence, shared[at], titles[at].evidence, spelling[at], context[at]]);
+      const evidence = candidates.map((each, at) => [
+        each.evidence,
+        shared[at],
+        titles[at].evidence,
+        spelling[at],
+        context[at],
+      ]);
       visit({ passage, mention, candidates, evidence });
     }
   } finally {

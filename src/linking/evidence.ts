@@ -88,7 +88,8 @@ export function contextEvidence(
   }
   return candidates.map(({ row, pattern }, at) => {
     let patternNear = 0;
-    for (const { voter } of pattern ? others : []) patternNear += voter.trust * (voter.entry.patterns.get(pattern) ?? 0);
+    for (const { voter } of pattern ? others : [])
+      patternNear += voter.trust * (voter.entry.patterns.get(pattern) ?? 0);
     const { closeWords, nearWords, titleNear } = titleEvidence(contexts, passage, mention, titles[at]);
     return {
       near: contexts.along(near, row),

@@ -17,7 +17,7 @@ export interface LinkerOptions extends RunOptions {
 export interface LinkOptions {
   /** Link just these spans. Without them, the linker finds its own. */
   mentions?: readonly Span[];
-  /** The least score of a link, from 0 to 1. The default is 0.25, or 0.01 for given mentions. */
+  /** The least score of a link, from 0 to 1. The default is 0.2, or 0.01 for given mentions. */
   threshold?: number;
   signal?: AbortSignal;
 }
@@ -38,7 +38,7 @@ export interface PhraseEntry {
   candidates: { label: string; links: number; prior: number }[];
 }
 
-const FOUND_THRESHOLD = 0.25;
+const FOUND_THRESHOLD = 0.2;
 const GIVEN_THRESHOLD = 0.01;
 
 /** Finds mentions in text, and says which entity each means. Make one, and keep it for every text. */

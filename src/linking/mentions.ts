@@ -55,7 +55,9 @@ export function linkProbability({ linked, seen }: Dictionary, phrase: number): n
 /** As `linkProbability`, but 0 for what only starts a longer phrase, or is none. */
 export function foundProbability(dictionary: Dictionary, phrase: number): number {
   const { senseStarts } = dictionary;
-  return phrase !== NO_PHRASE && senseStarts[phrase] < senseStarts[phrase + 1] ? linkProbability(dictionary, phrase) : 0;
+  return phrase !== NO_PHRASE && senseStarts[phrase] < senseStarts[phrase + 1]
+    ? linkProbability(dictionary, phrase)
+    : 0;
 }
 
 /** How often the phrase was a link, or a name, in a spelling that is like this one. */

@@ -1,8 +1,8 @@
 import { InputError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import type { CorpusSource } from "../formats/corpora/read-corpus.js";
+import type { Pairs } from "../formats/sets/class-pairs.js";
 import { accumulate, type AccumulateOptions, type AccumulateReport, type Growth } from "../indexing/accumulate.js";
-import type { Pairs } from "../indexing/corpus.js";
 import { Ledger, readDigests } from "../indexing/ledger.js";
 import type { Placing } from "../indexing/placing.js";
 import { readRedirects } from "../indexing/reserve.js";

@@ -158,11 +158,21 @@ describe("types", () => {
     expect(wide).toMatchObject({ score: 0, vote: 7 / 9 });
   });
 
+  test("a class tree may be RDF statements, and may not be empty", async () => {
+    const score = async (classes) => (await run(circle(angles), "classes", types, { neighbors: 2, classes })).score;
+    const prefixes = "@prefix : <http://example.org/> . @prefix s: <http://www.w3.org/2000/01/rdf-schema#> .";
+    const statements = ":Singer s:subClassOf :Person . :Painter s:subClassOf :Person . :City s:seeAlso :Person .";
+    expect(await score(new File([prefixes, statements], "tree.ttl"))).toBe(1);
+    await expect(score(Buffer.from("\n"))).rejects.toThrow("class tree is empty");
+  });
+
   test("types may be RDF statements", async () => {
     const statements = types.replace(/(\w+)\t(\w+)/g, "dbr:$1 a dbo:$2; dbo:home dbr:C1 .");
     const turtle = `@prefix dbr: <http://dbpedia.org/resource/> . @prefix dbo: <http://dbpedia.org/ontology/> .\n${statements}`;
     const result = await run(circle(angles), "classes", turtle, { neighbors: 2 });
     expect(result).toEqual(await run(circle(angles), "classes", `entity\tclass\n${types}`, { neighbors: 2 }));
+    const reordered = `"Type","Note","Entity"\n${types.replace(/(.+)\t(.+)/g, "$2,checked,$1")}`;
+    expect(await run(circle(angles), "classes", reordered, { neighbors: 2 })).toEqual(result);
   });
 
   test.each(["outliers", "triads"])("%s are drawn by the seed", async (task) => {

@@ -60,8 +60,9 @@ test("reads NIF by code points or UTF-16 units, and through owl:sameAs", async (
   }
 });
 
-test("reads NIF whose line ends were converted after its offsets were counted", async () => {
-  const set = nif('""Málaga\n\nand Unix""', mention(12, 16, "Unix", "dbr:Unix"));
+test("reads NIF whose offsets miss by one, or whose line ends were converted after they were counted", async () => {
+  expect((await assess(vectors, "linking", nif("A Unix one", mention(3, 7, "Unix", "dbr:Unix")))).f1).toBe(1);
+  const set = nif('""Málaga\n\n\n\nand Unix""', mention(14, 18, "Unix", "dbr:Unix"));
   const converted = Buffer.from(set.toString().replaceAll("\n", "\r\n"));
   expect(await assess(vectors, "linking", converted)).toMatchObject({ score: 1, questions: 1 });
 });
@@ -69,7 +70,7 @@ test("reads NIF whose line ends were converted after its offsets were counted", 
 test("says what is wrong with a set", async () => {
   const fails = (set) => expect(assess(vectors, "linking", set)).rejects;
   await fails(nif("Unix", mention(0, 9, "Unix", "dbr:Unix"))).toThrow("has no offsets within");
-  await fails(nif("a Unix", mention(0, 4, "Unix", "dbr:Unix"))).toThrow('anchor "Unix", but its offsets give "a Un"');
+  await fails(nif("Not Unix", mention(0, 3, "Unix", "dbr:Unix"))).toThrow('anchor "Unix", but its offsets give "Not"');
   await fails(new File([], "empty.ttl")).toThrow("has no links");
   await fails(nif("Unix", ":a :b")).toThrow(/:5: not valid Turtle/);
   await fails(nif("Unix", mention(0, 4, "Unix", "dbr:Other"))).toThrow("know none of the entities");

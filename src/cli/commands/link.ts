@@ -45,6 +45,6 @@ export function register(program: Command): void {
     .argument("<vectors>", "what kbvec accumulate made of a corpus with links")
     .argument("<text>", "the text itself, or - for standard input")
     .option("--mentions <file>", 'link just these: a JSON array of "start" and "end", in UTF-16 units')
-    .option("--threshold <score>", "the least score of a link (default: 0.25, or 0.01 with --mentions)", number);
+    .option("--threshold <score>", "the least score of a link (default: 0.2, or 0.01 with --mentions)", number);
   addVectorOptions(command, `kbvec link wiki.safetensors "Paris played Helen's lover in Troy"`).action(run);
 }

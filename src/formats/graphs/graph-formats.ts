@@ -20,5 +20,9 @@ export function formatOfName(name: string): GraphFormat | undefined {
   return GRAPH_FORMATS.find((format) => ENDINGS[format].includes(ending));
 }
 
+const RDF_FORMATS = new Set<GraphFormat | undefined>(["ntriples", "nquads", "turtle", "trig"]);
+
+export const hasRdfName = (name: string): boolean => RDF_FORMATS.has(formatOfName(name));
+
 /** What stands for the built-in graph in place of a path. */
 export const BUILT_IN = "wordnet";

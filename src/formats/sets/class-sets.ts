@@ -8,6 +8,7 @@ import {
   hasRows,
   isBlank,
   type Layout,
+  MAX_LEAD,
   readSet,
   type RowShape,
   rowsOf,
@@ -70,9 +71,39 @@ const TRIADS: Layout<Triads> = {
   },
 };
 
+/** What a header may call the entities and the classes. Of several columns, the earliest name here counts. */
+const TYPE_COLUMNS = ["entity entities iri uri id subject label name", "class classes type"];
+
+/** Where a header has the entities and the classes, or −1. */
+const typeColumns = (cells: string[]) =>
+  TYPE_COLUMNS.map(
+    (names) =>
+      names
+        .split(" ")
+        .map((name) => cells.findIndex((cell) => [name, `${name}s`].includes(cell.toLowerCase())))
+        .find((at) => at >= 0) ?? -1,
+  );
+
 const TYPE: RowShape = {
   ...columns(2, "an entity and its class"),
-  isHeader: (cells) => /^(entity|id|iri|uri|label|name|subject)s?,(class|classes|types?)$/i.test(cells.join()),
+  isHeader: (cells) => !typeColumns(cells).includes(-1),
+};
+
+/** Under a header, the columns may come in any order and among others. */
+const NAMED_TYPES: Layout<Types> = {
+  fits: ({ lines }) => lines.slice(0, MAX_LEAD).some((line) => TYPE.isHeader!(line.trim().split(/[" ]*[\t,;][" ]*|"/))),
+  async parse(files) {
+    const types: Types["types"] = [];
+    for (const file of files) {
+      const { header, rows } = await rowsOf(file, { ...TYPE, accepts: (cells) => cells.length > 1 });
+      const [entity, type] = typeColumns(header);
+      for (const { cells, line } of rows) {
+        if (cells[entity] && cells[type] && cells.length <= header.length) types.push([cells[entity], cells[type]]);
+        else file.badLines.report(`expected ${TYPE.expected}.`, { file: file.file, line });
+      }
+    }
+    return { types };
+  },
 };
 
 const TYPE_TABLE: Layout<Types> = {
@@ -115,7 +146,13 @@ const EXPECTED_TYPES = "an entity and its class a line, or rdf:type statements";
 
 export function readOutlierSet(files: Files, source: Source, options: SetOptions) {
   const expected = `members, a blank line and outliers, or ${EXPECTED_TYPES}`;
-  return readSet<Clusters | Types>(files, source, options, [typeStatements(files), CLUSTERS, TYPE_TABLE], expected);
+  return readSet<Clusters | Types>(
+    files,
+    source,
+    options,
+    [typeStatements(files), NAMED_TYPES, CLUSTERS, TYPE_TABLE],
+    expected,
+  );
 }
 
 export function readTriadSet(files: Files, source: Source, options: SetOptions) {
@@ -124,7 +161,7 @@ export function readTriadSet(files: Files, source: Source, options: SetOptions) 
     files,
     source,
     options,
-    [typeStatements(files), CLUSTERS, TRIADS, TYPE_TABLE],
+    [typeStatements(files), NAMED_TYPES, CLUSTERS, TRIADS, TYPE_TABLE],
     expected,
   );
 }
@@ -134,7 +171,7 @@ export function readTypeSet(files: Files, source: Source, options: SetOptions) {
     files,
     source,
     options,
-    [typeStatements(files), CLUSTERS, TYPE_TABLE],
+    [typeStatements(files), NAMED_TYPES, CLUSTERS, TYPE_TABLE],
     EXPECTED_TYPES,
   );
 }

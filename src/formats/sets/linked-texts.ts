@@ -4,11 +4,10 @@ import type { BadLines } from "../bytes/bad-lines.js";
 import { peekBytes } from "../bytes/chunks.js";
 import { readBytes } from "../bytes/compression.js";
 import { type CorpusOptions, CorpusReader } from "../corpora/read-corpus.js";
-import { formatOfName, type GraphFormat } from "../graphs/graph-formats.js";
+import { hasRdfName } from "../graphs/graph-formats.js";
 import { opensAsNif, readNif } from "./nif.js";
 
 const OPENING_BYTES = 2 ** 14;
-const NIF_FORMATS = new Set<GraphFormat | undefined>(["turtle", "trig", "ntriples"]);
 
 export interface LinkedTexts {
   /** A link's title is an IRI in NIF, and an article's title in a corpus. */
@@ -30,7 +29,7 @@ export async function readLinkedTexts(
     const raw = await files.open(source, options.signal);
     const { start, all } = await peekBytes(readBytes(raw), OPENING_BYTES);
     const input = { name: raw.name, chunks: all };
-    if (opensAsNif(start) || NIF_FORMATS.has(formatOfName(raw.name))) {
+    if (opensAsNif(start) || hasRdfName(raw.name)) {
       return { ...(await readNif(input, badLines, options.encoding)), complete: true };
     }
     files = { ...files, open: async () => input };

@@ -45,6 +45,19 @@ function unitOffsets(text: string): number[][] {
 
 const loosely = (text: string) => text.replace(/\s+/g, "").normalize().toLowerCase();
 
+/** KORE50 and OKE each have offsets that miss by one. */
+const SHIFTS = [0, -1, 1, -2, 2];
+
+/** The first of the spans that holds the anchor, or else the anchor's own place close to one. */
+function spanOfAnchor(text: string, anchor: string, spans: number[][]): number[] | undefined {
+  const shifted = SHIFTS.flatMap((shift) => spans.map(([start]) => [start + shift, start + shift + anchor.length]));
+  return (
+    [...spans, ...shifted].find(
+      ([start, end]) => start >= 0 && end <= text.length && text.slice(start, end) === anchor,
+    ) ?? spans.find(([start, end]) => loosely(text.slice(start, end)) === loosely(anchor))
+  );
+}
+
 export async function readNif(input: Input, badLines: BadLines, encoding?: string): Promise<NifSet> {
   const values = new Map<string, Map<string, string[]>>();
   for (const { subject, predicate, object } of await readStatements(input, encoding)) {
@@ -84,12 +97,10 @@ export async function readNif(input: Input, badLines: BadLines, encoding?: strin
     const spans = [...context.offsets.map((offsets) => given.map((at) => offsets[at])), given, named].filter(
       ([start, end]) => Number.isInteger(start) && start >= 0 && start < end && end <= context.text.length,
     );
-    const spelt = spans.map(([start, end]) => context.text.slice(start, end));
-    const fitting = spelt.includes(anchor) ? spelt.indexOf(anchor) : spelt.map(loosely).indexOf(loosely(anchor ?? ""));
-    const span = spans[anchor === undefined ? 0 : fitting];
+    const span = anchor === undefined ? spans[0] : spanOfAnchor(context.text, anchor, spans);
     const fault =
       spans.length > 0
-        ? `has the anchor "${anchor}", but its offsets give "${spelt[0]}"`
+        ? `has the anchor "${anchor}", but its offsets give "${context.text.slice(...spans[0])}"`
         : "has no offsets within a context's string";
     if (span) context.links.push([span[0], span[1], entity]);
     else badLines.report(`the mention <${iri}> ${fault}.`, { file: input.name }, "Fix the mention");

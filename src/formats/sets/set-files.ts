@@ -34,7 +34,7 @@ const MAX_DEPTH = 8;
 /** How many lines decide a file's layout. */
 const SAMPLE_LINES = 200;
 /** How many lines of title and header may come before the first row. */
-const MAX_LEAD = 5;
+export const MAX_LEAD = 5;
 
 async function readAll(files: Files, source: Source, options: SetOptions, badLines: BadLines, depth = 0) {
   const entries = await files.list(source);

@@ -11,7 +11,7 @@ import { withScratch } from "../with-scratch.js";
 
 export type { CorpusFormat } from "../../formats/corpora/corpus-formats.js";
 export type { AccumulateReport } from "../../indexing/accumulate.js";
-export type { PairSource } from "../../indexing/class-pairs.js";
+export type { PairSource } from "../../formats/sets/class-pairs.js";
 export type { Method, Settings as AccumulateSettings, SourceName } from "../../indexing/settings.js";
 export type { Document, Link, Redirect } from "../../text/document.js";
 export { type Token, tokenize } from "../../text/tokens.js";

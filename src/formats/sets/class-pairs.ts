@@ -1,13 +1,18 @@
 // Types and class trees: two columns, pairs in memory, or the statements of an RDF file.
-import { InputError } from "../core/errors.js";
-import type { Files, Source } from "../core/io.js";
-import { toLabel } from "../core/spelling.js";
-import { StringList } from "../core/strings.js";
-import type { BadLines } from "../formats/bytes/bad-lines.js";
-import { formatOfName } from "../formats/graphs/graph-formats.js";
-import { readPairs } from "../formats/tables/read-lists.js";
-import type { Pairs } from "./corpus.js";
-import { schemaLabel } from "./naming.js";
+import { InputError } from "../../core/errors.js";
+import type { Files, Source } from "../../core/io.js";
+import { COMMON_PREFIXES } from "../../core/iri.js";
+import { toLabel } from "../../core/spelling.js";
+import { StringList } from "../../core/strings.js";
+import type { BadLines } from "../bytes/bad-lines.js";
+import { hasRdfName } from "../graphs/graph-formats.js";
+import { readPairs } from "../tables/read-lists.js";
+
+export const TYPE = new Set(["rdf:type", "wdt:P31"]);
+export const SUBCLASS = new Set(["rdfs:subClassOf", "wdt:P279"]);
+
+/** Calls back with each pair of a two-column table. */
+export type Pairs = (visit: (first: string, second: string) => void) => void;
 
 /** A file of two columns, an RDF file, or the pairs themselves. */
 export type PairSource = Source | readonly (readonly [string, string])[];
@@ -18,22 +23,21 @@ interface Options {
   badLines: BadLines;
 }
 
-const RDF_FORMATS = new Set<unknown>(["ntriples", "nquads", "turtle", "trig"]);
-
 function nameOf(source: Source): string {
   if (source instanceof File) return source.name;
   return typeof source === "string" || source instanceof URL ? String(source) : "";
 }
 
-const isRdf = (source: Source) => RDF_FORMATS.has(formatOfName(nameOf(source)));
+const iriOf = (name: string) => name.replace(/^(\w+):/, (_, prefix) => COMMON_PREFIXES.get(prefix)!);
 
 async function readStatements(files: Files, source: Source, properties: ReadonlySet<string>, options: Options) {
-  const { readRows } = await import("../formats/graphs/read-graph.js");
+  const { readRows } = await import("../graphs/read-graph.js");
   const { encoding, signal, badLines } = options;
   const rows = await readRows(files, source, { encoding, signal, skipBadLines: badLines.skip });
   const { entities, relations, triples } = rows;
   badLines.count += rows.report?.skippedLines ?? 0;
-  const wanted = Array.from(relations, (relation) => properties.has(schemaLabel(relation, "property")));
+  const names = new Set([...properties].flatMap((name) => [name, iriOf(name)]));
+  const wanted = Array.from(relations, (relation) => names.has(relation));
   if (!wanted.includes(true)) {
     const advice = "Pass other facts as --graph.";
     throw new InputError(`it has no ${[...properties].join(" or ")} statements. ${advice}`, { file: nameOf(source) });
@@ -60,7 +64,7 @@ export async function loadPairs(
   const cells = new StringList();
   const add = (first: string, second: string) => [first, second].forEach((cell) => cells.push(toLabel(cell)));
   if (Array.isArray(source)) for (const [first, second] of source) add(first, second);
-  else if (isRdf(source as Source)) return readStatements(files, source as Source, properties, options);
+  else if (hasRdfName(nameOf(source as Source))) return readStatements(files, source as Source, properties, options);
   else await readPairs(files, source as Source, add, options);
   return (visit) => {
     for (let at = 0; at < cells.size; at += 2) visit(cells.at(at), cells.at(at + 1));
