@@ -54,17 +54,17 @@ function countLineEnds(text: string): number {
   return count;
 }
 
-/** UTF-8 in blocks of whole lines. Only a line past the limit is cut, between two characters, and is `partial`. */
-async function* lineBlocks(chunks: AsyncIterable<Uint8Array>) {
+/** UTF-8 in blocks of whole lines. Only a line of more than `longest` bytes is cut, between two characters, and is `partial`. */
+async function* lineBlocks(chunks: AsyncIterable<Uint8Array>, longest: number) {
   let held: Uint8Array[] = [];
   let heldBytes = 0;
   let partial = false;
   for await (const chunk of inPieces(chunks, BLOCK_BYTES)) {
     // A CR at the very end may be half of a CRLF.
     let cut = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
-    const forced = cut === 0 && heldBytes > MAX_LINE;
+    const forced = cut === 0 && heldBytes > longest;
     if (forced) cut = chunk.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
-    if (cut > 0 || (forced && (cut === 0 || heldBytes > 2 * MAX_LINE))) {
+    if (cut > 0 || (forced && (cut === 0 || heldBytes > 2 * longest))) {
       cut = Math.max(cut, 0);
       yield { bytes: concatBytes([...held, chunk.subarray(0, cut)]), partial: partial || forced };
       [held, heldBytes, partial] = [[], 0, forced];
@@ -96,7 +96,8 @@ async function* decodeUtf8(file: string, chunks: AsyncIterable<Uint8Array>, badL
     return text;
   }
 
-  for await (const { bytes, partial } of lineBlocks(chunks)) {
+  // Only a line that may have to be skipped needs to be held whole.
+  for await (const { bytes, partial } of lineBlocks(chunks, badLines ? MAX_LINE : BLOCK_BYTES)) {
     let text: string;
     try {
       text = decoder.decode(bytes);
