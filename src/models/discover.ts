@@ -117,21 +117,24 @@ async function findMissing(model: Model, wanted: Uint8Array, top: number, option
 }
 
 /** Held-out facts are left out: never having been learnt, they would all look doubtful beside the others. */
-function findDoubtful({ facts }: Model, wanted: Uint8Array, top: number, scores: Float32Array) {
-  const { means, deviations } = measureRelations(facts, scores, new Uint8Array(scores.length).fill(1), wanted.length);
-  const merits = scores.map((score, row) => {
-    const relation = facts[3 * row + 1];
-    return wanted[relation] ? (means[relation] - score) / deviations[relation] : -Infinity;
-  });
+function findDoubtful({ facts }: Model, wanted: Uint8Array, top: number, judgements: Float32Array[]) {
+  const merits = new Float32Array(countFacts(facts));
+  for (const scores of judgements) {
+    const { means, deviations } = measureRelations(facts, scores, new Uint8Array(scores.length).fill(1), wanted.length);
+    scores.forEach((score, row) => {
+      const relation = facts[3 * row + 1];
+      merits[row] += wanted[relation] ? (means[relation] - score) / deviations[relation] / judgements.length : -Infinity;
+    });
+  }
   const best = highest(merits, top);
   return { triples: pickTriples(facts, best), merits: Float64Array.from(best, (row) => merits[row]) };
 }
 
-/** `judge` scores the model's own facts, for the doubtful ones. */
+/** `judge` gives one or more lists of scores of the model's own facts, for the doubtful ones. */
 export async function discover(
   model: Model,
   options: DiscoverOptions,
-  judge: () => Promise<Float32Array>,
+  judge: () => Promise<Float32Array[]>,
 ): Promise<Discovery[]> {
   const { top = 100, relations } = options;
   checkInteger("top", top, 1);

@@ -7,17 +7,18 @@ import { runOptionsOf } from "../models/model-scorer.js";
 import type { ScanOptions } from "../models/scorer.js";
 import { train } from "./train.js";
 
-/** By the most facts that each suits. A larger graph would take more than a few seconds. */
+/** By the most facts that each suits. In the larger graphs, the model itself is a useful judge too. */
 const CRITICS = [
-  { facts: 8000, dim: 8, epochs: 30 },
-  { facts: 50_000, dim: 16, epochs: 20 },
+  { facts: 10_000, dim: 8, epochs: 30, isAlone: true },
+  { facts: 50_000, dim: 16, epochs: 20, isAlone: false },
 ];
 
-/** A score for each fact that the model learnt: from a critic, or in a large graph from the model itself. */
-export async function criticScores(model: Model, options: ScanOptions): Promise<Float32Array> {
+/** Each judge's scores of the facts that the model learnt. A large graph has no critic, which would take too long. */
+export async function judgeFacts(model: Model, options: ScanOptions): Promise<Float32Array[]> {
   const { entities, relations, facts } = model;
   const size = CRITICS.find((each) => countFacts(facts) <= each.facts);
-  if (!size) return (await model.engine()).scoreTriples(facts);
+  const own = size?.isAlone ? [] : [(await model.engine()).scoreTriples(facts)];
+  if (!size) return own;
   const critic = await train(
     model.platform,
     { name: "the model", entities, relations, facts },
@@ -30,5 +31,5 @@ export async function criticScores(model: Model, options: ScanOptions): Promise<
       onProgress: ({ fraction }) => options.onProgress?.({ stage: "checking", fraction }),
     },
   );
-  return (await critic.engine()).scoreTriples(aligner(model, critic)(facts));
+  return [...own, (await critic.engine()).scoreTriples(aligner(model, critic)(facts))];
 }

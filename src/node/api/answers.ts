@@ -19,7 +19,7 @@ export async function classify(model: Model, labelled: Rows, options: ClassifyOp
 
 /** The likeliest facts that the model's graph lacks or, with `doubtful`, the least likely that it has. */
 export async function discover(model: Model, options: DiscoverOptions = {}): Promise<Discovery[]> {
-  const judge = async () => (await import("../../train/critic.js")).criticScores(model, options);
+  const judge = async () => (await import("../../train/critic.js")).judgeFacts(model, options);
   return (await import("../../models/discover.js")).discover(model, options, judge);
 }
 
