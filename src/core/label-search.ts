@@ -4,6 +4,9 @@ import type { Labels } from "./labels.js";
 import { fold, nearest, toLabel } from "./spelling.js";
 import { StringSet } from "./string-set.js";
 
+/** An error lists all the labels of a table as small as this. */
+const MOST_LISTED = 12;
+
 /** Finds the label that a user's text stands for, among labels that do not change meanwhile. */
 export class LabelSearch {
   /** The ids that each folded name, alias and local name may stand for. Built once a text is no label itself. */
@@ -32,6 +35,8 @@ export class LabelSearch {
     const choices = close.map((id) => `"${labels.at(id)}"${labels.nameOf(id) ? ` (${labels.nameOf(id)})` : ""}`);
     const sentences = [isUnknown ? `Unknown ${kind} "${typed}".` : `The ${kind} "${typed}" fits ${ids.length} labels.`];
     if (close.length > 0) sentences.push(`Did you mean ${choices.join(" or ")}?`);
+    else if (labels.size <= MOST_LISTED) sentences.push(`There are: ${[...labels].join(", ")}.`);
+    else sentences.push("None is spelt like it, so check that this is the right file.");
     if (isUnknown && dropped > 0) {
       sentences.push(`It may be among the ${dropped} left out as rare, by a filter or for want of a training fact.`);
     }

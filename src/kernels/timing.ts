@@ -88,6 +88,6 @@ export async function timeKernels({
     ]);
     timings.push({ kernel, rates: Object.fromEntries(rates) });
   }
-  if (timings.length === 0) throw new OptionError(`No kernel's name holds "${only}".`);
+  if (timings.length === 0) throw new OptionError(`No kernel's name holds "${only}". Leave it out to see them all.`);
   return timings;
 }

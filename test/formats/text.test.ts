@@ -1,7 +1,9 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BadLines, MAX_LINE, readBytes, readLines, readText } from "../../src/formats/bytes/text.js";
+import { BadLines } from "../../src/formats/bytes/bad-lines.js";
+import { readBytes } from "../../src/formats/bytes/compression.js";
+import { MAX_LINE, readLines, readText } from "../../src/formats/bytes/text.js";
 import { chunked } from "./graph-fixtures.js";
 
 const inputOf = (content, sizes?) => ({ name: "f", chunks: chunked(content, sizes) });

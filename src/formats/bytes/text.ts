@@ -2,11 +2,9 @@
 import { InputError, LimitError, OptionError } from "../../core/errors.js";
 import type { Input } from "../../core/io.js";
 import { announcedHeaderBytes } from "../stored/header.js";
-import { BadLines } from "./bad-lines.js";
+import type { BadLines } from "./bad-lines.js";
 import { abandon, concatBytes, inPieces, peekBytes } from "./chunks.js";
 import { readBytes } from "./compression.js";
-
-export { BadLines, readBytes };
 
 /** In UTF-16 units. */
 export const MAX_LINE = 2 ** 24;

@@ -3,8 +3,10 @@ import { InputError, LimitError } from "../../core/errors.js";
 import type { Input } from "../../core/io.js";
 import { Labels } from "../../core/labels.js";
 import { toLabel } from "../../core/spelling.js";
+import type { BadLines } from "../bytes/bad-lines.js";
 import { concatBytes, peekBytes } from "../bytes/chunks.js";
-import { type BadLines, readBytes, readLines } from "../bytes/text.js";
+import { readBytes } from "../bytes/compression.js";
+import { readLines } from "../bytes/text.js";
 import { areFinite, parseDecimal } from "./decimal.js";
 
 export interface ImportedRows {

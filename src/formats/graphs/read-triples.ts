@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.js";
 import type { Input } from "../../core/io.js";
 import { abandon, peek, peekBytes } from "../bytes/chunks.js";
-import { readBytes, readText, splitLines } from "../bytes/text.js";
+import { readBytes } from "../bytes/compression.js";
+import { readText, splitLines } from "../bytes/text.js";
 import { formatOfName, type GraphFormat } from "./graph-formats.js";
 import { readJsonArray, readJsonLines } from "./json-triples.js";
 import type { RdfReading } from "./rdf-triples.js";
@@ -53,7 +54,7 @@ export async function readTriples(input: Input, reading: FileReading): Promise<v
   const lines = splitLines(input.name, texts);
   try {
     if (format === "xml") {
-      throw new InputError("XML and HTML are not read. Convert RDF/XML to Turtle or N-Triples first.", {
+      throw new InputError("XML and HTML are not read. Convert RDF/XML to Turtle or N-Triples first, or give a MediaWiki dump to kbvec accumulate.", {
         file: input.name,
       });
     }

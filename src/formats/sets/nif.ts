@@ -4,7 +4,8 @@ import { InputError } from "../../core/errors.js";
 import type { Input } from "../../core/io.js";
 import { COMMON_PREFIXES } from "../../core/iri.js";
 import type { Document, Link } from "../../text/document.js";
-import { type BadLines, readText, wholeText } from "../bytes/text.js";
+import type { BadLines } from "../bytes/bad-lines.js";
+import { readText, wholeText } from "../bytes/text.js";
 
 const NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#";
 const IDENTITY = "http://www.w3.org/2005/11/its/rdf#taIdentRef";

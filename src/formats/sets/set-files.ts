@@ -1,8 +1,9 @@
 // The files of a public evaluation set: small, written by many hands, and told apart by their content alone.
 import { InputError, LimitError } from "../../core/errors.js";
 import type { Files, Source } from "../../core/io.js";
+import { BadLines } from "../bytes/bad-lines.js";
 import { baseName } from "../bytes/file-names.js";
-import { BadLines, readLines } from "../bytes/text.js";
+import { readLines } from "../bytes/text.js";
 import { readTable, type Row } from "../tables/delimited.js";
 
 export interface SetOptions {
