@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { Parser, Store } from "n3";
 import { afterAll, describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { readBytes } from "../../src/formats/bytes/text.js";
+import { readBytes } from "../../src/formats/bytes/compression.js";
 import { readPairs } from "../../src/formats/tables/read-lists.js";
 import { auditGraph, readGraph, readRows } from "../../src/node/api/graphs.js";
 import { files } from "../../src/node/files.js";

@@ -1,7 +1,8 @@
 // Each example in examples/, as a user would run it: in a project that has the package under node_modules.
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { ISOLATED, launchChromium, serve } from "./chromium.js";
@@ -33,6 +34,24 @@ async function answerAt(url) {
   const output = page.locator("output", { hasNotText: "…" });
   return Promise.race([failure, page.goto(url).then(() => output.textContent({ timeout: 0 }))]);
 }
+
+/** Runs a program in a folder of the project's own, and gives its output. */
+function runIn(folder, program, script) {
+  mkdirSync(join(root, folder), { recursive: true });
+  return execFileSync(program, [resolve("examples", script)], { cwd: join(root, folder), encoding: "utf8" });
+}
+
+test("a model that is shipped in a page", async () => {
+  runIn("shipped", process.execPath, "web-page/main.js");
+  expect(await answerAt(await served({ folders: { "/": join(root, "shipped/site") } }))).toBe("Lisbon");
+});
+
+test("vectors that Python takes as features", () => {
+  runIn("features", process.execPath, "python/main.js");
+  expect(runIn("features", process.env.KBVEC_PYTHON ?? "python3", "python/features.py")).toBe(
+    ":Radiohead band\n:Pearl_Jam band\n:Dublin city\n:Stockholm city\n",
+  );
+});
 
 test("a plain script", async () => {
   const folders = { "/node_modules/": join(root, "node_modules"), "/": join(root, "script") };
