@@ -1,4 +1,11 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+
+/** The system tests that read the public data in ../shared. KBVEC_WITHOUT_DATA leaves them out; otherwise they fail without it. */
+const needingData = () =>
+  readdirSync("test/system")
+    .map((name) => `test/system/${name}`)
+    .filter((path) => path.endsWith(".test.ts") && readFileSync(path, "utf8").includes("../shared"));
 
 export default defineConfig({
   test: {
@@ -12,7 +19,15 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
-      { test: { name: "system", include: ["test/system/**/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 } },
+      {
+        test: {
+          name: "system",
+          include: ["test/system/**/*.test.ts"],
+          exclude: process.env.KBVEC_WITHOUT_DATA ? needingData() : [],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
     ],
   },
 });
