@@ -22,15 +22,20 @@ const wordsOf = (text) => text.match(/\w+/g);
 const importedBy = (declaration) => declaration.match(/\w+(?=,| \}| from)/g);
 /** Other modules' functions are needed only where a type is made from one, or the API passes one on. */
 const needed = new Set(
-  [...texts.values()].flatMap((text) => text.match(/(?<=typeof )\w+|(?<=^export \{).*(?=\} from)/gm) ?? []).flatMap(wordsOf),
+  [...texts.values()]
+    .flatMap((text) => text.match(/(?<=typeof )\w+|(?<=^export \{).*(?=\} from)/gm) ?? [])
+    .flatMap(wordsOf),
 );
 
 /** A module's types, without the functions that users cannot call and the imports that served only those. */
 function published(path) {
-  const kept = texts.get(path).split(START).filter((declaration) => {
-    const name = FUNCTION.exec(declaration)?.findLast(Boolean);
-    return !name || needed.has(name) || dirname(path) === API;
-  });
+  const kept = texts
+    .get(path)
+    .split(START)
+    .filter((declaration) => {
+      const name = FUNCTION.exec(declaration)?.findLast(Boolean);
+      return !name || needed.has(name) || dirname(path) === API;
+    });
   const used = new Set(kept.filter((declaration) => !IMPORT.test(declaration)).flatMap(wordsOf));
   const isUnused = (declaration) => IMPORT.test(declaration) && !importedBy(declaration).some((name) => used.has(name));
   return `${kept.filter((declaration) => !isUnused(declaration)).join("")}export {};\n`;

@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.js";
 import type { Files } from "../core/io.js";
 import { Random } from "../core/random.js";
-import { BadLines } from "../formats/bytes/text.js";
+import { BadLines } from "../formats/bytes/bad-lines.js";
 import { loadPairs, SUBCLASS } from "../formats/sets/class-pairs.js";
 import { idsOf, rowOf } from "../vectors/table.js";
 import { entityLabel } from "../vectors/titles.js";

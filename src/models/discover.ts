@@ -123,7 +123,9 @@ function findDoubtful({ facts }: Model, wanted: Uint8Array, top: number, judgeme
     const { means, deviations } = measureRelations(facts, scores, new Uint8Array(scores.length).fill(1), wanted.length);
     scores.forEach((score, row) => {
       const relation = facts[3 * row + 1];
-      merits[row] += wanted[relation] ? (means[relation] - score) / deviations[relation] / judgements.length : -Infinity;
+      merits[row] += wanted[relation]
+        ? (means[relation] - score) / deviations[relation] / judgements.length
+        : -Infinity;
     });
   }
   const best = highest(merits, top);

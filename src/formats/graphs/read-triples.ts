@@ -54,9 +54,12 @@ export async function readTriples(input: Input, reading: FileReading): Promise<v
   const lines = splitLines(input.name, texts);
   try {
     if (format === "xml") {
-      throw new InputError("XML and HTML are not read. Convert RDF/XML to Turtle or N-Triples first, or give a MediaWiki dump to kbvec accumulate.", {
-        file: input.name,
-      });
+      throw new InputError(
+        "XML and HTML are not read. Convert RDF/XML to Turtle or N-Triples first, or give a MediaWiki dump to kbvec accumulate.",
+        {
+          file: input.name,
+        },
+      );
     }
     if (format === "delimited") await readDelimitedTriples(lines, reading);
     else if (format === "jsonl") await readJsonLines(lines, reading);
