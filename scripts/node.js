@@ -6,17 +6,9 @@ const BUNDLE = {
   bundle: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  target: "node26",
   packages: "external",
 };
-
-/** Packages with no CommonJS build. Node before 20.19 cannot `require` them. */
-const ONLY_MODULES = ["hyparquet", "hyparquet-compressors", "hyparquet-writer", "tinybench"];
-
-async function loaderOf(name) {
-  if (!ONLY_MODULES.includes(name)) return `module.exports = require("${name}");`;
-  return `export const { ${Object.keys(await import(name))} } = await import("${name}");`;
-}
 
 /** In a single file, every package's import would move to the top. This loads each when code that needs it starts. */
 const lazyPackages = {
@@ -25,8 +17,8 @@ const lazyPackages = {
     onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
       kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
     );
-    onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
-      contents: await loaderOf(path),
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
       resolveDir: ".",
     }));
   },

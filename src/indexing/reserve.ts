@@ -2,10 +2,11 @@
 // common enough, or show that an entity's title is a redirect, so the pairs of both stay, and so do the redirects.
 import { withRoom } from "../core/arrays.js";
 import { Labels } from "../core/labels.js";
+import type { Pairs } from "../formats/sets/class-pairs.js";
 import { labelTensors, readLabels } from "../formats/stored/label-tensors.js";
 import type { Tensor } from "../formats/stored/tensors.js";
 import type { Attachments } from "../vectors/attachments.js";
-import type { Corpus, Pairs } from "./corpus.js";
+import type { Corpus } from "./corpus.js";
 import type { Job } from "./job.js";
 import { IdRows } from "./knowledge.js";
 import { ENTITY } from "./lexicon.js";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { UnknownLabelError } from "../../src/core/errors.js";
 import { Labels } from "../../src/core/labels.js";

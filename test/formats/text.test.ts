@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { BadLines } from "../../src/formats/bytes/bad-lines.js";
 import { readBytes } from "../../src/formats/bytes/compression.js";

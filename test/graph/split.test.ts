@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { holdOut } from "../../src/graph/holdout.js";
 import { auditGraph, readGraph, readRows, splitGraph, writeGraph, writeSplits } from "../../src/node/api/graphs.js";

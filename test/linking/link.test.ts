@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { mergeDictionaries } from "../../src/linking/merge-dictionaries.js";
 import { PASSAGE_LENGTH } from "../../src/linking/passage.js";

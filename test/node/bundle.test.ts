@@ -8,9 +8,8 @@ test("the command line and the worker load no package until it is needed", () =>
   for (const script of scripts) expect(script.match(/^import .*/gm)).toEqual([expect.stringContaining("node:module")]);
 });
 
-test("each package that they require has a CommonJS build", () => {
+test("each package that they load can be required", () => {
   const names = new Set(scripts.join().match(/(?<=require\(")[\w@/-]+(?="\))/g));
   expect(names).toContain("commander");
-  const flags = process.features.require_module ? ["--no-experimental-require-module"] : [];
-  execFileSync(process.execPath, [...flags, "-e", `${JSON.stringify([...names])}.forEach((name) => require(name))`]);
+  execFileSync(process.execPath, ["-e", `${JSON.stringify([...names])}.forEach((name) => require(name))`]);
 });

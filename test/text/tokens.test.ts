@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { normalizeTitle } from "../../src/text/titles.js";
 import { tokenize, Tokens, wordsOf } from "../../src/text/tokens.js";

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseDecimal, writeDecimalLine } from "../../src/formats/exchange/decimal.js";
 import { respell } from "../../src/formats/exchange/labelled-rows.js";

@@ -1,4 +1,3 @@
-// Browsers' DecompressionStream refuses a file of several members, as `cat a.gz b.gz`, bgzip and Wikimedia write.
 import { Inflate } from "pako";
 import { inPieces } from "../../formats/bytes/chunks.js";
 

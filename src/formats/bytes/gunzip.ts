@@ -1,4 +1,7 @@
-import { through } from "./chunks.js";
+// DecompressionStream refuses a file of several members, as `cat a.gz b.gz`, bgzip and Wikimedia write.
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
 
-/** Node's stream reads every member of a file. Browsers' does not, and they get src/browser/twins/gunzip.ts. */
-export const gunzip = (chunks: AsyncIterable<Uint8Array>) => through(new DecompressionStream("gzip"), chunks);
+/** A failure on either side reaches the reader. Browsers get src/browser/twins/gunzip.ts. */
+export const gunzip = (chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> =>
+  pipeline(chunks, createGunzip({ chunkSize: 1 << 18 }), () => {});

@@ -1,5 +1,5 @@
 // MediaWiki's XML export format, of any version and language.
-import sax from "sax";
+import { ENTITIES, parser } from "sax";
 import { InputError } from "../../core/errors.js";
 import type { Page } from "../../text/document.js";
 import { Wiki } from "../../text/wiki.js";
@@ -9,60 +9,31 @@ import type { BadLines } from "../bytes/bad-lines.js";
 /** Wikipedia refuses pages over 2 MiB. */
 const MOST_CHARACTERS = 2 ** 24;
 const FIELDS = new Set(["case", "namespace", "title", "ns", "model", "text"]);
-const TEXT_TAG = /<text(?: [^<>]*)?>/g;
-/** MediaWiki escapes only four characters. */
-const UNUSUAL_ENTITY = /&(?!(?:lt|gt|quot|amp);)/;
-
-const unescaped = (xml: string) =>
-  xml.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&quot;", '"').replaceAll("&amp;", "&");
 
 /** Turns the parser's events into pages. Of several revisions, the last counts. */
 class DumpParser {
   readonly pages: Page[] = [];
-  readonly xml = sax.parser(true, { strictEntities: true } as sax.SAXOptions);
+  /** The parts of a dump may be joined end to end. */
+  readonly xml = parser(true, { strictEntities: true, multipleDocuments: true });
   /** The last page that was read whole, in any namespace. */
   lastTitle?: string;
   closed = false;
-  readonly #wiki = new Wiki((sax as unknown as { ENTITIES: Record<string, string> }).ENTITIES);
+  readonly #wiki = new Wiki(ENTITIES);
   #depth = 0;
   #fields: Record<string, string | undefined> = {};
   #text?: string;
-  /** The parser's position after the last opening tag. */
-  #openedAt = 0;
 
   constructor(
     private readonly file: string,
     private readonly onBroken: () => void,
   ) {
     const { xml } = this;
-    // One root around everything lets the parts of a dump be joined end to end.
-    xml.write("<dumps>");
-    xml.onopentag = ({ name, attributes }) => this.#open(name, attributes as Record<string, string>);
+    xml.onopentag = ({ name, attributes }) => this.#open(name, attributes);
     xml.onclosetag = (name) => this.#close(name);
     xml.ontext = xml.oncdata = (text) => this.#append(text);
     xml.onerror = ({ message }) => {
       throw new SyntaxError(message.split("\n")[0]);
     };
-  }
-
-  /** Most of a dump is wikitext, which goes round the parser unless it holds something unusual. */
-  write(chunk: string): void {
-    const { xml } = this;
-    for (let at = 0; at < chunk.length;) {
-      if (this.#text !== undefined && xml.position === this.#openedAt) {
-        const tag = chunk.indexOf("<", at);
-        const body = chunk.slice(at, tag < 0 ? undefined : tag);
-        if (!UNUSUAL_ENTITY.test(body)) {
-          this.#append(unescaped(body));
-          for (let end = -1; (end = body.indexOf("\n", end + 1)) >= 0;) xml.line++;
-          at += body.length;
-        }
-      }
-      TEXT_TAG.lastIndex = at;
-      const end = TEXT_TAG.test(chunk) ? TEXT_TAG.lastIndex : chunk.length;
-      if (end > at) xml.write(chunk.slice(at, end));
-      at = end;
-    }
   }
 
   #append(text: string): void {
@@ -78,7 +49,6 @@ class DumpParser {
     }
     if (this.#depth > 16) throw new SyntaxError("Elements nest too deeply");
     this.closed = false;
-    this.#openedAt = this.xml.position;
     if (name === "page") this.#fields = {};
     else if (name === "redirect") this.#fields.redirect = attributes.title ?? "";
     else if (name === "namespace") this.#fields.key = attributes.key;
@@ -134,7 +104,7 @@ export async function* readWikiDump(
   let fault: string | undefined;
   try {
     for await (const text of texts) {
-      dump.write(text);
+      dump.xml.write(text);
       yield* dump.pages.splice(0);
     }
     if (!dump.closed) fault = "it has no </mediawiki>";
