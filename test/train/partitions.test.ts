@@ -134,11 +134,13 @@ describe("a run that breaks off", async () => {
     expect(existsSync(`${output}.parts`)).toBe(false);
   }
 
-  test("on a full disk says so, holds only two rounds' partitions, and resumes", async () => {
+  test("on a full disk says so, holds only the partitions of two rounds and the best, and resumes", async () => {
     const output = join(scratchFolder(), "model");
     const full = breaking((path) => Promise.reject(new LimitError(`${path}: cannot write: the disk is full.`)));
     await expect(train(full, graph, { ...SMALL, output })).rejects.toThrow(/the disk is full\. Free some space/);
-    expect(readdirSync(`${output}.parts`).filter((name) => name.includes("-partitions-"))).toHaveLength(4);
+    const rounds = readdirSync(`${output}.parts`).flatMap((name) => name.match(/^\d+(?=-partitions-)/) ?? []);
+    expect(rounds.filter((round) => round >= 4)).toEqual(["4", "4", "5", "5"]);
+    expect(new Set(rounds).size).toBeLessThanOrEqual(3);
     await expect(train(platform, graph, { ...SMALL, seed: 1, output, resume: true })).rejects.toThrow(
       "other data or settings",
     );
