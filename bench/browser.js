@@ -79,7 +79,7 @@ async function timePredictions() {
 
 async function predicting() {
   for (const name of ["se", "transe", "rotate", "complex"]) {
-    const model = await node.train(await node.readGraph(facts), { model: name, updates: 2000, threads: 1 });
+    const model = await node.train(await node.readGraph(facts), { model: name, updates: Number(flags.updates) });
     await inPage(browser, { "/model": await bytesOf((target) => model.save(target)) }, {}, async (page, { sent }) => {
       const { one, each } = await page.evaluate(timePredictions);
       const code = sent.filter(({ path }) => path.startsWith("/kbvec/")).map(({ body }) => gzipSync(body).length);
@@ -133,6 +133,11 @@ async function explorer() {
   console.log(`Explorer: ${await page.locator(".subject .heading p").textContent()}`);
   console.log(`  longest task from choosing the file to the first answer: ${await longestTask(page, start, trained)}`);
   console.log(`  map arranged in ${seconds.toFixed(1)} s; longest task meanwhile: ${await longestTask(page, trained)}`);
+  const typed = await now();
+  await page.getByRole("combobox", { name: "Head" }).fill("e123");
+  await page.getByRole("option").first().waitFor();
+  await page.keyboard.press("Escape");
+  console.log(`  longest task of the first completion: ${await longestTask(page, typed)}`);
   const session = await page.context().newCDPSession(page);
   for (const deviceScaleFactor of [1, 2]) {
     await session.send("Emulation.setDeviceMetricsOverride", {

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { type Site, SITE_FILES } from "../core/site.js";
 import { Check, FileButton } from "./controls.js";
+import { Emblem } from "./emblem.js";
 import { type Choices, type Opener, openText } from "./opening.js";
 import { SAMPLES } from "./samples/index.js";
 import { MODELS } from "./text.js";
@@ -60,11 +61,16 @@ function Settings({ choices, onChoices }: Pick<Props, "choices" | "onChoices">) 
 export function StartView({ site, choices, onChoices, onFiles, onOpen, children }: Props) {
   return (
     <section class="narrow">
-      <h1 class="hero">Give it facts. Ask for the missing ones.</h1>
-      <p class="lead">
-        kbvec turns a knowledge graph into vectors, and answers questions with them. It all happens in this page: your
-        files never leave your device.
-      </p>
+      <div class="opening">
+        <div>
+          <h1 class="hero">Give it facts. Ask for the missing ones.</h1>
+          <p class="lead">
+            kbvec turns a knowledge graph into vectors, and answers questions with them. It all happens in this page:
+            your files never leave your device.
+          </p>
+        </div>
+        <Emblem />
+      </div>
       {children}
       <h2>Try a sample</h2>
       <div class="samples">
@@ -72,7 +78,11 @@ export function StartView({ site, choices, onChoices, onFiles, onOpen, children 
           <button key={title} class="card" onClick={() => onOpen(open)}>
             <strong>{title}</strong>
             <span>{about}</span>
-            <code>{fact}</code>
+            <span class="fact">
+              {fact.map((part) => (
+                <span class={part === "?" ? "asked" : undefined}>{part}</span>
+              ))}
+            </span>
           </button>
         ))}
       </div>

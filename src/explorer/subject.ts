@@ -3,6 +3,8 @@ import { pause } from "../browser/pause.js";
 import { countUses } from "../graph/graph.js";
 import { commonestFirst } from "../vectors/table.js";
 
+const SEARCHED_FACTS = 10_000;
+
 /** What each panel shows first. */
 export interface Examples {
   question?: Question;
@@ -31,6 +33,16 @@ export interface Subject {
   examples: Examples;
 }
 
+/** Two of the first facts that share a relation and nothing else. */
+function analogyIn({ facts, entities }: Model): Examples["analogy"] {
+  const [head, relation, tail] = facts;
+  for (let at = 3; at < Math.min(facts.length, 3 * SEARCHED_FACTS); at += 3) {
+    if (facts[at + 1] === relation && new Set([head, tail, facts[at], facts[at + 2]]).size === 4)
+      return [entities.at(head), entities.at(tail), entities.at(facts[at])];
+  }
+  return undefined;
+}
+
 /** Whatever takes a pass over the labels is done here, in a task each, and not in the first render. */
 export async function subjectOf(name: string, learnt: Model | Vectors, given: Examples = {}): Promise<Subject> {
   const [model, vectors] = "vectors" in learnt ? [learnt, learnt.vectors] : [undefined, learnt];
@@ -45,5 +57,5 @@ export async function subjectOf(name: string, learnt: Model | Vectors, given: Ex
   await pause();
   const [head = 0, relation = 0] = model?.facts ?? [];
   const question = model && { head: labels.at(head), relation: model.relations.at(relation) };
-  return { name, model, vectors, ranked, examples: { question, label, ...given } };
+  return { name, model, vectors, ranked, examples: { question, label, analogy: model && analogyIn(model), ...given } };
 }

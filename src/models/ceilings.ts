@@ -50,9 +50,9 @@ function chooseFold(scorer: TripleScorer, { resident, queries, candidates, ceili
 
 /**
  * Fills `plan.scores` with every entity's ceiling against the query in `plan.queries`, where `direction` moves the
- * entities. Returns the most by which rounding can put a score above its ceiling.
+ * entities, whose `largest` magnitude is given. Returns the most by which rounding can put a score above its ceiling.
  */
-export function writeCeilings(scorer: TripleScorer, plan: Plan, direction: number): number {
+export function writeCeilings(scorer: TripleScorer, plan: Plan, direction: number, largest: number): number {
   const { kernels } = scorer.machine;
   const { resident, queries, candidates, scores } = plan;
   const { comparator, entityCount, rowBytes, parameterBytes } = resident;
@@ -62,10 +62,8 @@ export function writeCeilings(scorer: TripleScorer, plan: Plan, direction: numbe
   chooseFold(scorer, plan, direction);
   kernels.multiply(queries, 1, rowBytes, fold, 4 * width, query);
   kernels.multiply(parameters, stride, rowBytes, fold, 4 * width, matrix);
-  let largest = 0;
   for (let id = 0; id < entityCount; id += BLOCK) {
     const count = Math.min(BLOCK, entityCount - id);
-    largest = Math.max(largest, kernels.largestMagnitude(entityAt(resident, id), count * rowBytes));
     kernels.multiply(entityAt(resident, id), count, rowBytes, matrix, 4 * width, candidates);
     kernels.scorePairs(comparator, query, 0, candidates, count, 4 * width, scores + 4 * id);
   }

@@ -47,6 +47,7 @@ function planEngine(layout: Layout, shape: Shape, isHeld: boolean) {
 export class Engine extends TripleScorer {
   /** For each direction asked lately, oldest first: its table, and how many entities have been moved into it. */
   readonly #recent = new Map<number, { table: number; moved: number }>();
+  #largest?: number;
 
   private constructor(
     machine: Machine,
@@ -78,7 +79,7 @@ export class Engine extends TripleScorer {
     const { ceilings, entityCount, scores, heap } = plan;
     const table = this.#ask(anchor, direction);
     const isBounded = ceilings && table === undefined && 4 * (top + LIKELIEST) < entityCount;
-    const slack = isBounded ? writeCeilings(this, { ...plan, ceilings }, direction ^ 1) : 0;
+    const slack = isBounded ? writeCeilings(this, { ...plan, ceilings }, direction ^ 1, this.#largestValue()) : 0;
     const values = isBounded ? finiteScores(machine, scores, entityCount) : this.#scoreAll(direction, table);
     for (const id of hidden) values[id] = -Infinity;
     if (!isBounded) return this.#highest(top);
@@ -96,6 +97,11 @@ export class Engine extends TripleScorer {
   #ask(anchor: number, direction: number): number | undefined {
     this.fetch(Uint32Array.of(anchor), direction, this.plan.queries);
     return this.plan.tables.length > 0 ? this.#movedTable(direction ^ 1) : undefined;
+  }
+
+  #largestValue(): number {
+    const { entities, entityCount, rowBytes } = this.plan.resident;
+    return (this.#largest ??= this.machine.kernels.largestMagnitude(entities, entityCount * rowBytes));
   }
 
   #scoreSome(direction: number, ids: Uint32Array): Float32Array {

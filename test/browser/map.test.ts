@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Labels } from "../../src/core/labels.js";
 import { Random } from "../../src/core/random.js";
 import { complete } from "../../src/explorer/completion.js";
-import { framed, groupsOf, principalPlane, relax } from "../../src/explorer/map/layout.js";
+import { blend, framed, groupsOf, linksAmong, principalPlane, relax } from "../../src/explorer/map/layout.js";
 
 const [CLUSTERS, SIZE, NEIGHBORS] = [6, 20, 8];
 const COUNT = CLUSTERS * SIZE;
@@ -29,6 +29,12 @@ test("the first plane follows the two widest directions", () => {
   const rows = Float32Array.from([-9, 0, 9].flatMap((wide) => [-2, 2].flatMap((narrow) => [5, narrow, wide])));
   const places = Array.from(framed(principalPlane(rows, 3)), (value) => Math.round(Math.abs(value)));
   expect(places).toEqual([1, 1, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1]);
+});
+
+test("a row is blended with those that it is linked to, and facts that leave the map are left out", () => {
+  const links = linksAmong(Uint32Array.of(4, 0, 2), 5, Uint32Array.of(0, 0, 1, 0, 0, 4, 3, 1, 2));
+  expect([...links]).toEqual([1, 0]);
+  expect(blend(Float32Array.of(3, 0, 0, 4, 0, 0), 2, links)).toEqual(Float32Array.of(0.6, 0.8, 0.6, 0.8, 0, 0));
 });
 
 test("one vector has a place", () => {

@@ -11,6 +11,39 @@ const MOST_FORCE = 4;
 const VOTES = 6;
 const FRINGE = 0.1;
 
+/**
+ * Each row plus those of the entities that share a fact with it, at unit length. In a sparse graph only an entity's
+ * first few neighbours mean anything, and a map of the bare vectors is noise. `links` holds pairs of rows.
+ */
+export function blend(rows: Float32Array, dim: number, links: Uint32Array): Float32Array {
+  const sums = rows.slice();
+  for (let end = 0; end < links.length; end++) {
+    const [to, from] = [links[end] * dim, links[end ^ 1] * dim];
+    for (let at = 0; at < dim; at++) sums[to + at] += rows[from + at];
+  }
+  for (let row = 0; row < sums.length; row += dim) {
+    let square = 0;
+    for (let at = row; at < row + dim; at++) square += sums[at] ** 2;
+    const length = Math.sqrt(square) || 1;
+    for (let at = row; at < row + dim; at++) sums[at] /= length;
+  }
+  return sums;
+}
+
+/** The ends of the facts that join two of the `ids`, as places in that list. */
+export function linksAmong(ids: Uint32Array, entityCount: number, facts: Uint32Array): Uint32Array {
+  const points = new Int32Array(entityCount).fill(-1);
+  ids.forEach((id, point) => (points[id] = point));
+  const links = new Uint32Array((2 * facts.length) / 3);
+  let count = 0;
+  for (let at = 0; at < facts.length; at += 3) {
+    links[count] = points[facts[at]];
+    links[count + 1] = points[facts[at + 2]];
+    if (points[facts[at]] >= 0 && points[facts[at + 2]] >= 0) count += 2;
+  }
+  return links.subarray(0, count);
+}
+
 /** x and y of each row. */
 export function principalPlane(rows: Float32Array, dim: number): Float32Array {
   const count = rows.length / dim;
@@ -51,8 +84,9 @@ export function principalPlane(rows: Float32Array, dim: number): Float32Array {
 }
 
 /**
- * One pass of UMAP's descent with a Cauchy kernel: each point is drawn to its neighbours, and pushed from some others
- * at random. `neighbors` lists equally many for each point, nearest first.
+ * One pass of UMAP's descent: each point is drawn to its neighbours, and pushed from some others at random. The kernel
+ * is 1 / (1 + distance³), whose flat top leaves room for labels. `neighbors` lists equally many for each point, nearest
+ * first.
  */
 export function relax(places: Float32Array, neighbors: Uint32Array, rate: number, random: Random): void {
   const count = places.length / 2;
@@ -66,7 +100,8 @@ export function relax(places: Float32Array, neighbors: Uint32Array, rate: number
       const near = 2 * neighbors[point * each + rank];
       const dx = places[near] - x;
       const dy = places[near + 1] - y;
-      const pull = rate / (1 + dx * dx + dy * dy);
+      const distance = Math.sqrt(dx * dx + dy * dy);
+      const pull = (rate * distance) / (1 + distance * distance * distance);
       x += pull * dx;
       y += pull * dy;
       places[near] -= pull * dx;
@@ -76,7 +111,7 @@ export function relax(places: Float32Array, neighbors: Uint32Array, rate: number
         const awayX = x - places[far];
         const awayY = y - places[far + 1];
         const square = awayX * awayX + awayY * awayY;
-        const push = far === 2 * point ? 0 : 2 / ((0.01 + square) * (1 + square));
+        const push = far === 2 * point ? 0 : 2 / ((0.01 + square) * (1 + square * Math.sqrt(square)));
         x += clipped(push * awayX);
         y += clipped(push * awayY);
       }

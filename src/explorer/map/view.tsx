@@ -30,9 +30,10 @@ interface Props {
   onPick(label: string): void;
 }
 
-export function MapView({ subject: { vectors, ranked }, spotlight, onPick }: Props) {
+export function MapView({ subject: { model, vectors, ranked }, spotlight, onPick }: Props) {
   const { labels, dim, metric } = vectors;
   const ids = useMemo(() => ranked.subarray(0, Math.min(MOST_POINTS, Math.sqrt(MOST_OPERATIONS / dim))), [ranked]);
+  const graph = model?.facts.length ? { ids, entityCount: labels.size, facts: model.facts } : undefined;
   const canvas = useRef<HTMLCanvasElement>(null);
   const map = useRef<MapController>(undefined);
   const [fraction, setFraction] = useState(0);
@@ -46,7 +47,8 @@ export function MapView({ subject: { vectors, ranked }, spotlight, onPick }: Pro
     map.current = controller;
     const worker = new Worker("map-worker.js", { type: "module" });
     copyRows(vectors, ids).then(
-      (rows) => worker.postMessage({ ...vectors.options, rows, dim, metric } satisfies MapRequest, [rows.buffer]),
+      (rows) =>
+        worker.postMessage({ ...vectors.options, rows, dim, metric, graph } satisfies MapRequest, [rows.buffer]),
       setFailure,
     );
     worker.onerror = (event) => setFailure(event.message ?? "The map's worker could not start.");
@@ -93,7 +95,8 @@ export function MapView({ subject: { vectors, ranked }, spotlight, onPick }: Pro
         <Problem error={failure} />
         <p class="hint">
           {ids.length < labels.size && `The ${grouped(ids.length)} commonest labels. `}
-          Similar vectors lie together and share a colour. Pick one to see its neighbours.
+          {graph ? "Similar or linked entities" : "Similar vectors"} lie together and share a colour. Pick one to see
+          its neighbours.
         </p>
       </div>
     </div>

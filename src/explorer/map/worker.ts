@@ -2,12 +2,14 @@ import { createVectors, type Metric, type RunOptions } from "../../browser/index
 import { clamp } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
 import { messageOf } from "../text.js";
-import { framed, groupsOf, principalPlane, relax } from "./layout.js";
+import { blend, framed, groupsOf, linksAmong, principalPlane, relax } from "./layout.js";
 
 export interface MapRequest extends RunOptions {
   rows: Float32Array;
   dim: number;
   metric: Metric;
+  /** For a model that has its facts. `ids` has each row's entity. */
+  graph?: { ids: Uint32Array; entityCount: number; facts: Uint32Array };
 }
 
 /** Each tells what has changed. */
@@ -26,6 +28,13 @@ const FRAME_MILLISECONDS = 120;
 
 const post = (update: MapUpdate) => postMessage(update);
 
+function blended({ graph, ...request }: MapRequest): MapRequest {
+  if (!graph) return request;
+  const { rows, dim } = request;
+  const links = linksAmong(graph.ids, graph.entityCount, graph.facts);
+  return { ...request, rows: blend(blend(rows, dim, links), dim, links), metric: "cosine" };
+}
+
 async function findNeighbors({ rows, dim, ...options }: MapRequest): Promise<Uint32Array> {
   const labels = Array.from({ length: rows.length / dim }, (_, id) => String(id));
   const vectors = await createVectors(
@@ -37,7 +46,8 @@ async function findNeighbors({ rows, dim, ...options }: MapRequest): Promise<Uin
   return Uint32Array.from(found.flat(), ({ label }) => Number(label));
 }
 
-async function draw(request: MapRequest): Promise<void> {
+async function draw(given: MapRequest): Promise<void> {
+  const request = blended(given);
   const places = principalPlane(request.rows, request.dim);
   const count = places.length / 2;
   post({ places: framed(places), fraction: 0 });

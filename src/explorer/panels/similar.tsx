@@ -41,10 +41,11 @@ export function NeighborsPanel(props: PanelProps) {
 }
 
 export function AnalogyPanel(props: PanelProps) {
-  const { vectors, ranked, examples } = props.subject;
+  const { model, vectors, ranked, examples } = props.subject;
   const [terms, setTerms] = useState<string[]>(examples.analogy ?? ["", "", ""]);
   const [a, b, c] = terms;
   const outcome = useAnswers(props, terms, async () => (a && b && c ? vectors.analogy(a, b, c) : undefined));
+  const best = outcome.value?.[0];
   return (
     <>
       <div class="fields pairs">
@@ -57,8 +58,15 @@ export function AnalogyPanel(props: PanelProps) {
             onChoose={(label) => setTerms((old) => old.with(at, label))}
           />
         ))}
-        <p class="field">is to what?</p>
+        <p class="field">
+          is to this
+          <output>{best ? shown(best.label, best.name) : "?"}</output>
+        </p>
       </div>
+      {!(a && b && c) && <p class="hint">Fill in all three fields.</p>}
+      {model && model.settings.model !== "transe" && (
+        <p class="hint">An analogy adds an offset, so it suits TransE best. Choose that under Open, Settings.</p>
+      )}
       <Nearest {...props} outcome={outcome} />
     </>
   );

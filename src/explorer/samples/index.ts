@@ -7,7 +7,7 @@ interface Sample {
   title: string;
   about: string;
   /** A taste of it. */
-  fact: string;
+  fact: [head: string, relation: string, tail: string];
   needsWordnet?: boolean;
   open: Opener;
 }
@@ -35,13 +35,13 @@ export const SAMPLES: Sample[] = [
   graphSample({
     title: "Countries",
     about: "Capitals, borders and languages, to check by eye.",
-    fact: "? · language · Portuguese",
+    fact: ["Norway", "continent", "?"],
     source: async () => [...(await import("./countries.js")).countryFacts()],
     held: 50,
     // A relation is then an offset, which is what an analogy looks for.
     preferred: { model: "transe", dim: 32 },
     examples: {
-      question: { relation: "language", tail: "Portuguese" },
+      question: { head: "Norway", relation: "continent" },
       label: "Sweden",
       analogy: ["France", "Paris", "Kenya"],
     },
@@ -49,7 +49,7 @@ export const SAMPLES: Sample[] = [
   graphSample({
     title: "Animals",
     about: "Thousands of creatures and their families, from WordNet.",
-    fact: "? · type_of · big_cat_1",
+    fact: ["?", "type_of", "big_cat_1"],
     needsWordnet: true,
     source: async () => SITE_FILES.animals,
     held: 400,
@@ -58,7 +58,7 @@ export const SAMPLES: Sample[] = [
   graphSample({
     title: "WordNet",
     about: "Tens of thousands of English meanings, and a map to match.",
-    fact: "door_1 · has_part · ?",
+    fact: ["door_1", "has_part", "?"],
     needsWordnet: true,
     source: async () => SITE_FILES.wordnet,
     held: 2000,
@@ -67,7 +67,7 @@ export const SAMPLES: Sample[] = [
   {
     title: "Articles",
     about: "Learns from text with links, then tells which Mercury you mean.",
-    fact: "Mercury · means · ?",
+    fact: ["Mercury", "means", "?"],
     async open(work) {
       const corpus = new File([(await import("./articles.js")).dump], "articles.xml");
       return subjectOf("Articles", await learnText("Articles", corpus, work, { minCount: 1 }), {
