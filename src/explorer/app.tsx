@@ -1,9 +1,10 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Site, SITE_FILES } from "../core/site.js";
 import { Problem } from "./controls.js";
+import { useDrop } from "./drop.js";
 import { useJob, useOutcome } from "./hooks.js";
 import { KernelsView } from "./kernels-view.js";
-import { type Choices, type Opener, openFiles, openStored, type Status } from "./opening.js";
+import { type Choices, type Opener, openFiles, openFolder, openStored, type Status } from "./opening.js";
 import { StartView } from "./start-view.js";
 import type { Subject } from "./subject.js";
 import { SubjectView } from "./subject-view.js";
@@ -12,25 +13,6 @@ import { WorkView } from "./work-view.js";
 
 /** Reports come faster than anyone reads them. */
 const REDRAW_MILLISECONDS = 150;
-
-/** Hands over files that are dropped anywhere, and tells whether some are being held over the page. */
-function useDrop(onFiles: (files: File[]) => void): boolean {
-  const [isOver, setOver] = useState(false);
-  // A plain effect runs only after the next paint, and a drop before that would get the old settings.
-  useLayoutEffect(() => {
-    function onDrag(event: DragEvent) {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setOver(event.type === "dragover");
-      if (event.type === "drop" && event.dataTransfer.files.length > 0) onFiles([...event.dataTransfer.files]);
-    }
-    const controller = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const)
-      addEventListener(type, onDrag, { signal: controller.signal });
-    return () => controller.abort();
-  });
-  return isOver;
-}
 
 export function App() {
   const [view, setView] = useState<"start" | "subject" | "kernels">("start");
@@ -66,7 +48,7 @@ export function App() {
     setView("kernels");
   }
 
-  const isOver = useDrop(takeFiles);
+  const isOver = useDrop({ onFiles: takeFiles, onFolder: (name, files) => open(openFolder(name, files)) });
   useEffect(() => {
     if (site?.model) open((work) => openStored(site.model!, SITE_FILES.model, work));
   }, [site]);

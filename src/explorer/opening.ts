@@ -70,13 +70,22 @@ export async function openStored(name: string, source: kbvec.Source, work: Work)
   return subjectOf(name, loaded);
 }
 
-/** Files named as splits are read as splits, and any others as one graph. */
-function graphSource(files: File[]): kbvec.GraphSource {
-  const names = files.map(({ name }) => name);
-  if (files.length === 1 || !names.some((name) => /train/i.test(name))) return files;
-  const splits = findSplits("These files", names);
+function splitsAmong(where: string, files: File[]): kbvec.GraphSource {
+  const splits = findSplits(
+    where,
+    files.map(({ name }) => name),
+  );
   const fileOf = (name: unknown) => files.find((file) => file.name === name);
   return { train: fileOf(splits.train), valid: fileOf(splits.valid), test: fileOf(splits.test) };
+}
+
+/** Files named as splits are read as splits, and any others as one graph. */
+function graphSource(files: File[]): kbvec.GraphSource {
+  return files.length > 1 && files.some(({ name }) => /train/i.test(name)) ? splitsAmong("These files", files) : files;
+}
+
+export function openFolder(name: string, files: Promise<File[]>): Opener {
+  return async (work) => trainOn(name, await readFacts(name, splitsAmong(name, await files), work), work);
 }
 
 const nameOf = (files: File[]) => files[0].name + (files.length > 1 ? ` and ${files.length - 1} more` : "");

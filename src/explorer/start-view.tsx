@@ -91,7 +91,8 @@ export function StartView({ site, choices, onChoices, onFiles, onOpen, children 
         <p>
           <strong>Drop a graph or a model anywhere</strong>
           <br />
-          Rows of head, relation and tail in TSV, CSV, JSON or Parquet; RDF; or a file that kbvec saved.
+          Rows of head, relation and tail in TSV, CSV, JSON or Parquet; RDF; a folder of splits; or a file that kbvec
+          saved.
         </p>
         <div class="actions">
           <FileButton primary onFiles={onFiles}>

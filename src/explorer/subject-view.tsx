@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { countFacts } from "../graph/graph.js";
+import { prepareCompletion } from "./completion.js";
 import { Problem, Tabs } from "./controls.js";
-import { useJob } from "./hooks.js";
+import { useJob, useOutcome } from "./hooks.js";
 import { MapView } from "./map/view.js";
 import { AskPanel } from "./panels/ask.js";
 import { LinkPanel } from "./panels/link.js";
@@ -44,6 +45,7 @@ export function SubjectView({ subject, hidden }: { subject: Subject; hidden: boo
   const saving = useJob();
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => title.current!.focus(), []);
+  useOutcome((signal) => prepareCompletion(vectors.labels, signal), []);
 
   function onLabel(picked: string) {
     setLabel(picked);

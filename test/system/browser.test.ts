@@ -72,7 +72,10 @@ async function exercise({ facts, text, threads }, api = globalThis.kbvec) {
 let browser;
 let expected;
 beforeAll(async () => {
-  [browser, expected] = await Promise.all([launchChromium(), exercise({ facts, text, threads: 1 }, node)]);
+  [browser, expected] = await Promise.all([
+    launchChromium(),
+    exercise({ facts: String(facts), text, threads: 1 }, node),
+  ]);
 });
 afterAll(() => browser.close());
 

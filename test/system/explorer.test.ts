@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -96,9 +96,11 @@ test("a dropped graph trains, answers by keyboard, keeps markup as text, and dow
   await enter(page, "What is most like", "e7");
   await eventually(() => listed(page, "Nearest")).toEqual((await model.neighbors("e7")).map(({ label }) => label));
   await tab(page, "Analogy");
+  await eventually(() => listed(page, "Nearest")).toHaveLength(10);
   for (const [at, name] of ["This", "is to this", "as this"].entries()) await enter(page, name, `e${at + 1}`);
   const analogies = await model.vectors.analogy("e1", "e2", "e3");
   await eventually(() => listed(page, "Nearest")).toEqual(analogies.map(({ label }) => label));
+  expect(await page.locator("output").textContent()).toBe(analogies[0].label);
   await tab(page, "Quality");
   await page.getByLabel("Measure on a file").setInputFiles(file("test.tsv", FACTS));
   await page.getByRole("cell", { name: "<b>far</b>" }).waitFor();
@@ -109,6 +111,27 @@ test("a dropped graph trains, answers by keyboard, keeps markup as text, and dow
   const before = await picture();
   await page.locator("canvas").press("+");
   await eventually(picture).not.toBe(before);
+});
+
+test("a dropped folder is read as its splits", async () => {
+  const splits = join(folder, "ring");
+  mkdirSync(splits);
+  const page = await open();
+  await set(page, { Dimensions: "8" });
+  const session = await page.context().newCDPSession(page);
+  async function drop() {
+    const data = { items: [], files: [splits], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
+  }
+  await drop();
+  await alerted(page, "ring: the folder holds no files");
+  const contents = { "train.txt": FACTS, "test.txt": "e0\tnext\te2\n", "README.md": "# A ring" };
+  for (const [name, content] of Object.entries(contents)) writeFileSync(join(splits, name), content);
+  await drop();
+  await page.getByRole("heading", { name: "ring" }).waitFor();
+  await tab(page, "Quality");
+  await page.getByText("2 questions from test facts").waitFor();
 });
 
 test("a sample trains live, stops and is kept, and fits a phone", async () => {
