@@ -111,7 +111,7 @@ export class NetworkFitter {
 }
 
 /** Replaces the options' sums by the gradients of the cross-entropy, and adds to the units'. */
-function pullBack(sums: Float32Array, chosen: number, units: Float32Array, unitGradients: Float32Array): void {
+export function pullBack(sums: Float32Array, chosen: number, units: Float32Array, unitGradients: Float32Array): void {
   const scores: number[] = [];
   for (let first = 0; first < sums.length; first += WIDTH) scores.push(scoreOfSums(sums, first, units));
   const chances = softmax(scores.length === 1 ? [scores[0], 0] : scores);
