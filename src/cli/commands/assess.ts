@@ -8,6 +8,9 @@ import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from 
 
 type Flags = VectorFlags & AssessOptions & { sections?: boolean };
 
+/** More figures than this would not fit a line. */
+const MOST_COLUMNS = 8;
+
 function describe({ measure, score, sections, ...rest }: Assessment, flags: Flags): void {
   const figures = Object.entries({ [measure]: score, ...rest }).filter(([, value]) => typeof value === "number");
   if (flags.sections) {
@@ -15,6 +18,7 @@ function describe({ measure, score, sections, ...rest }: Assessment, flags: Flag
     printTable(["section", measure, "covered", "questions"], rows);
     print("");
   }
+  if (figures.length > MOST_COLUMNS) return printTable(["figure", "value"], figures as [string, number][]);
   printTable(
     figures.map(([name]) => name),
     [figures.map(([, value]) => value as number)],
