@@ -1,4 +1,4 @@
-// The linked Wikipedia articles in eight parts, and the vectors that the benchmarks make of the first six.
+// The linked Wikipedia articles in eight parts, and the vectors that the benchmarks make of all but the last.
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -21,10 +21,10 @@ function annotate({ text, links }) {
 
 export class LinkedCorpus {
   /** Fewer `parts` and a smaller `dim` make a run quicker. */
-  constructor({ data = "", folder, threads, parts = 6, dim = 300 }) {
+  constructor({ data = "", folder, threads, parts = 7, dim = 300 }) {
     Object.assign(this, { data, folder, threads, dim });
     const all = Array.from({ length: 8 }, (_, at) => this.inText(`enwiki-linked/part-0${at}.jsonl.gz`));
-    this.training = all.slice(0, Math.min(parts, 6));
+    this.training = all.slice(0, Math.min(parts, 7));
     [this.validation, this.test] = all.slice(6);
   }
 

@@ -1,5 +1,5 @@
 // Entity linking, and the proposal's comparison: node bench/linking.js DATA PART... [OPTION...]
-// DATA holds text/ and graphs/. --parts (6) and --dim (300) are the size of `steps`, which accumulates twenty times.
+// DATA holds text/ and graphs/. --parts (7) and --dim (300) are the size of `steps`, which accumulates twenty times.
 // --cache FOLDER keeps the vectors for the next run: empty it when accumulation changes. --threads is 1 by default.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -32,9 +32,10 @@ async function testTexts() {
 }
 
 const PARTS = {
-  /** Writes the linker's built-in weights. Build again afterwards. */
+  /** Writes the linker's built-in weights, from a part that these vectors have not seen. Build again afterwards. */
   async fit() {
-    const weights = await kbvec.fitLinker(await corpus.vectors(), corpus.validation);
+    const vectors = await new LinkedCorpus({ ...place, parts: 6 }).vectors();
+    const weights = await kbvec.fitLinker(vectors, corpus.validation);
     writeFileSync(beside("../src/linking/weights.json"), JSON.stringify(weights));
   },
 
