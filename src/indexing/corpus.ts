@@ -12,6 +12,7 @@ import { ENTITY, Lexicon, NONE } from "./lexicon.js";
 import { addNameWords } from "./names.js";
 import { titleLabel } from "./naming.js";
 import { Redirects } from "./redirects.js";
+import { withSides } from "./sides.js";
 import { Tag, Tape } from "./tape.js";
 import { chooseVocabulary, type Vocabulary } from "./vocabulary.js";
 
@@ -142,5 +143,7 @@ export async function readCorpus(
   if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);
   knowledge.renumber(ids);
-  return { vocabulary, tape, knowledge, redirects, anchors, tally: recorder.tally };
+  // An update sums the old vectors of its contexts, and sides have none.
+  const hasSides = settings.weights.sides > 0 && recorder.tally.tokens > 0 && !known;
+  return { vocabulary: hasSides ? withSides(vocabulary) : vocabulary, tape, knowledge, redirects, anchors, tally: recorder.tally };
 }

@@ -32,7 +32,7 @@ async function filesOf(job: Job, partitioning: Partitioning, weighed: Weighed): 
   const keys = indexKeys(labels, job.settings.seed);
   const tensors = { ...labelTensors("labels", labels), keys: flat(keys), counts: flat(counts), kinds: flat(kinds) };
   const shares = Array.from({ length: partitioning.count }, () =>
-    sources.map(({ name }): WeighedSource => ({ name, tiles: [] })),
+    sources.map((source): WeighedSource => ({ ...source, tiles: [] })),
   );
   for (const [at, { tiles }] of sources.entries()) {
     for (const tile of tiles) shares[partitioning.partitionOf(tile.rowBand)][at].tiles.push(tile);

@@ -3,7 +3,6 @@ import { lowerBound } from "../core/arrays.js";
 import type { Floats } from "../core/floats.js";
 import type { TensorReader } from "../formats/stored/reader.js";
 import { flat, type TensorFile } from "../formats/stored/tensors.js";
-import type { SourceName } from "./settings.js";
 import type { Block, Spool } from "./spool.js";
 import type { Tile } from "./tiles.js";
 import type { WeighedSource } from "./weighing.js";
@@ -35,25 +34,25 @@ export function pairsFile(spool: Spool, sources: readonly WeighedSource[]): Tens
   inOrder.reduce((start, tile) => (starts.set(tile, start), start + tile.piece.byteLength), 0);
   const pieces = inOrder.map(({ piece }) => piece);
   const tensors: TensorFile["tensors"] = { pieces: flat(endToEnd(spool, pieces)) };
-  for (const { name, tiles } of sources) {
+  for (const [place, { tiles }] of sources.entries()) {
     const list = new Float64Array(FIELDS * tiles.length);
     for (const [at, tile] of tiles.entries()) {
       list.set([tile.rowBand, tile.columnBand, starts.get(tile)!, tile.piece.byteLength], FIELDS * at);
     }
-    tensors[name] = flat(list);
+    tensors[`tiles.${place}`] = flat(list);
   }
-  return { kind: "part", metadata: { sources: sources.map(({ name }) => name) }, tensors };
+  return { kind: "part", metadata: { sources: sources.map(({ name, turn }) => ({ name, turn })) }, tensors };
 }
 
 export async function readPairs(file: TensorReader) {
   const sources: WeighedSource[] = [];
-  for (const name of file.metadata.sources as SourceName[]) {
-    const list = await file.read(name, Float64Array);
+  for (const [place, source] of (file.metadata.sources as Omit<WeighedSource, "tiles">[]).entries()) {
+    const list = await file.read(`tiles.${place}`, Float64Array);
     const tiles = Array.from({ length: list.length / FIELDS }, (_, at): Tile => {
       const [rowBand, columnBand, start, byteLength] = list.subarray(FIELDS * at, FIELDS * (at + 1));
       return { rowBand, columnBand, piece: { start, byteLength } };
     });
-    sources.push({ name, tiles });
+    sources.push({ ...source, tiles });
   }
   const pieces = await file.floats("pieces", undefined, 0);
   function readInto({ start, byteLength }: Block, into: Uint8Array): void {

@@ -16,7 +16,7 @@ import type { WeighedSource } from "./weighing.js";
 import { planWhitening } from "./whitening.js";
 
 /** More favours analogies, and less the finding of synonyms. */
-const AXIS_POWER = 0.35;
+const AXIS_POWER = 0.5;
 
 /** Memory or files. A `Ref` stands for some named arrays. */
 export interface Shelf<Ref> {
@@ -111,7 +111,8 @@ export class Schedule {
   async #fill<Ref>(accumulator: Accumulator, shelf: Shelf<Ref>, { round, results }: Standing<Ref>, partition: number) {
     const { job, partitioning, weights } = this;
     const pairs = await shelf.pairsOf(partition);
-    const sources = pairs.sources.filter(({ name }) => weights[name] > 0);
+    const now = (job.settings.passes - 1 - (round >> 1)) % 2;
+    const sources = pairs.sources.filter(({ name, turn = now }) => weights[name] > 0 && turn === now);
     const bands = sources.map(({ tiles }) => byColumnBand(tiles, partitioning.bands));
     const total = sum(sources.flatMap(({ tiles }) => tiles.map(({ piece }) => piece.byteLength)));
     let done = 0;

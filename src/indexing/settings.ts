@@ -4,7 +4,7 @@ import { checkChoice, checkInteger, checkNumber, checkSeed } from "../core/optio
 
 export const METHODS = ["plain", "weighted", "reflective"] as const;
 export const INDEX_KINDS = ["sparse", "gaussian"] as const;
-export const SOURCES = ["window", "article", "links", "anchors", "names", "values", "classes", "properties"] as const;
+export const SOURCES = ["window", "sides", "article", "links", "anchors", "names", "values", "classes", "properties"] as const;
 
 export type Method = (typeof METHODS)[number];
 export type SourceName = (typeof SOURCES)[number];
@@ -41,6 +41,7 @@ const MOST_WEIGHT = 1000;
 
 const DAMPED_WEIGHTS: Settings["weights"] = {
   window: 1,
+  sides: 1,
   article: 0.2,
   links: 1.2,
   anchors: 0.2,
@@ -56,8 +57,11 @@ const GRAPH_WEIGHTS = { ...DAMPED_WEIGHTS, names: 1 };
 /** The proposal starts with every weight at 1, and does not use names. */
 const PLAIN_WEIGHTS = Object.fromEntries(SOURCES.map((name) => [name, name === "names" ? 0 : 1]));
 
-/** The nearest words say most of what a word is, and the farther ones what it is about. */
-const weightAt = (distance: number) => 1 / (distance * Math.sqrt(distance));
+/** The nearest words say most of what a word is, and the farther ones what it is about. `sides` covers the first. */
+function positionWeightsOf(window: number, hasSides: boolean): number[] {
+  const distances = Array.from({ length: window }, (_, at) => at + 1);
+  return distances.map((distance) => (hasSides ? (window + 1 - distance) / window : 1 / (distance * Math.sqrt(distance))));
+}
 
 function checkOptions(options: SettingsOptions): void {
   const { window, positionWeights, weights } = options;
@@ -78,8 +82,12 @@ function checkOptions(options: SettingsOptions): void {
     checkChoice("A source", name, SOURCES);
     checkNumber(`The weight of ${name}`, weight, 0, MOST_WEIGHT);
   }
-  if ((options.method ?? "reflective") !== "reflective" && (options.passes ?? 1) > 1) {
+  if ((options.method ?? "reflective") === "reflective") return;
+  if ((options.passes ?? 1) > 1) {
     throw new OptionError(`The ${options.method} method makes one pass. Leave out passes, or use reflective.`);
+  }
+  if (weights.sides) {
+    throw new OptionError(`The ${options.method} method has no sides. Leave out their weight, or use reflective.`);
   }
 }
 
@@ -89,11 +97,12 @@ export function resolveSettings(options: SettingsOptions, hasText = true): Setti
   const window = options.window ?? options.positionWeights?.length ?? 8;
   const defaults = method === "plain" ? PLAIN_WEIGHTS : hasText ? DAMPED_WEIGHTS : GRAPH_WEIGHTS;
   const weights = Object.fromEntries(SOURCES.map((name) => [name, options.weights?.[name] ?? defaults[name]]));
+  if (method !== "reflective") weights.sides = 0;
   return {
     method,
     dim: options.dim ?? 300,
     window,
-    positionWeights: options.positionWeights ?? Array.from({ length: window }, (_, at) => weightAt(at + 1)),
+    positionWeights: options.positionWeights ?? positionWeightsOf(window, weights.sides > 0),
     minCount: options.minCount ?? 5,
     passes: options.passes ?? (method === "reflective" ? 5 : 1),
     index: options.index ?? "sparse",

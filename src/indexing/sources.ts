@@ -5,6 +5,7 @@ import { ENTITY, NONE } from "./lexicon.js";
 import { nameWords } from "./names.js";
 import { linkRelatedness, type Links } from "./relatedness.js";
 import { type SourceName, SOURCES } from "./settings.js";
+import { countSides } from "./sides.js";
 import { type Matrix, PairCounter, RowSums } from "./sparse.js";
 import { idOf, Tag, tagOf } from "./tape.js";
 import { countWindows } from "./windows.js";
@@ -90,9 +91,11 @@ export async function countSources(job: Job, corpus: Corpus, log: (x: number) =>
   const counts: Counts = {};
   const windows = weights.window > 0 && corpus.tape.length > 0 ? await countWindows(job, corpus) : [];
   if (windows.length > 0) counts.window = windows;
+  const sides = await countSides(job, corpus.tape, corpus.vocabulary);
+  if (sides.length > 0) counts.sides = sides;
 
   for (const source of SOURCES) {
-    if (source === "window" || weights[source] === 0) continue;
+    if (source === "window" || source === "sides" || weights[source] === 0) continue;
     await job.step(`counting ${source}`);
     const counter = new PairCounter(job, labels.size);
     const both: AddPair = (first, second, count) => counter.addBothWays(first, second, count);

@@ -145,11 +145,11 @@ export async function tuneCorpus(
 
   const random = new Random(settings.seed);
   // Only the weights' ratios matter, so the first source's stays.
-  const varied = sources.slice(1);
+  const varied = [...new Set(sources.map(({ name }) => name))].slice(1);
   for (let trial = 0; trial < trials && varied.length > 0; trial++) {
     if (performance.now() + 1000 * search.seconds > deadline) break;
     const weights = { ...search.best.weights };
-    for (const { name } of varied) {
+    for (const name of varied) {
       weights[name] = Math.min(
         MOST_WEIGHT,
         Number((weights[name] * FACTORS[random.below(FACTORS.length)]).toPrecision(2)),

@@ -8,6 +8,8 @@ export interface Vocabulary {
   kinds: Uint8Array;
   /** How many of the last labels are below the minimum count. They are counted, and get no memory. */
   rare?: number;
+  /** For each word that has them, the first of its two hidden labels. See `withSides`. */
+  sides?: Int32Array;
 }
 
 /** Also returns the new id of each of the lexicon's labels. `standsFor` comes from `Redirects.resolve`. */

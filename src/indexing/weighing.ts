@@ -2,7 +2,7 @@
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import type { Job } from "./job.js";
-import { ENTITY, WORD } from "./lexicon.js";
+import { ENTITY, HIDDEN, WORD } from "./lexicon.js";
 import type { SourceName } from "./settings.js";
 import type { Counts } from "./sources.js";
 import { type Matrix, RowReader } from "./sparse.js";
@@ -13,6 +13,8 @@ import type { Vocabulary } from "./vocabulary.js";
 export interface WeighedSource {
   name: SourceName;
   tiles: Tile[];
+  /** 0 if it is only for the last pass and every second one before that, and 1 if only for the others. */
+  turn?: number;
 }
 
 /** A label with more than this share of a source's counts is damped, as word2vec's subsampling would thin it. */
@@ -63,18 +65,23 @@ export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Coun
 
   const sources: WeighedSource[] = [];
   for (const [name, matrix] of Object.entries(counts) as [SourceName, Matrix][]) {
+    const isText = name === "window" || name === "sides";
     const { rows, columns, lengths } = totalsOf(job, labels, matrix);
-    const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, name === "window") : totals.fill(1));
-    const rowScales = new Float32Array(scalesOf(rows).map((scale, id) => (kinds[id] === WORD ? scale : say * scale)));
+    const scalesOf = (totals: Float64Array) => (roots ? dampingScales(totals, isText) : totals.fill(1));
+    const isWord = (id: number) => kinds[id] === WORD || (isText && kinds[id] === HIDDEN);
+    const rowScales = new Float32Array(scalesOf(rows).map((scale, id) => (isWord(id) ? scale : say * scale)));
     const columnScales = new Float32Array(scalesOf(columns));
     if (name === "classes" || name === "properties") applyRarity(columnScales, lengths, kinds, log);
 
-    const cutter = new TileCutter(job, { roots, rowScales, columnScales });
+    // Labels and their sides sum each other by turns. In the same pass, each direction would take up two axes.
+    const turns = name === "sides" ? [0, 1] : [undefined];
+    const cutters = turns.map(() => new TileCutter(job, { roots, rowScales, columnScales }));
     for (const [at, piece] of matrix.entries()) {
       await job.step(`weighing ${name}`, at / matrix.length);
-      cutter.add(piece);
+      const isOfSides = name === "sides" && kinds[job.spool.words(piece)[0]] === HIDDEN;
+      cutters[+isOfSides].add(piece);
     }
-    sources.push({ name, tiles: cutter.tiles });
+    sources.push(...cutters.map(({ tiles }, at) => ({ name, tiles, turn: turns[at] })));
   }
   return sources;
 }
