@@ -97,7 +97,7 @@ export function resolveSettings(options: SettingsOptions, hasText = true): Setti
   const window = options.window ?? options.positionWeights?.length ?? 8;
   const defaults = method === "plain" ? PLAIN_WEIGHTS : hasText ? DAMPED_WEIGHTS : GRAPH_WEIGHTS;
   const weights = Object.fromEntries(SOURCES.map((name) => [name, options.weights?.[name] ?? defaults[name]]));
-  if (method !== "reflective") weights.sides = 0;
+  if (method !== "reflective" || weights.window === 0) weights.sides = options.weights?.sides ?? 0;
   return {
     method,
     dim: options.dim ?? 300,

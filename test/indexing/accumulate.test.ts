@@ -77,6 +77,21 @@ test.each(["article", "anchors", "links"])("the %s source alone tells topics apa
   expect(vectors.metadata.sources).toEqual([source]);
 });
 
+test.each([1, 2, 5])("in %i passes, only sides tell words apart that differ in their order alone", async (passes) => {
+  const text = ["x", "y", "z"].flatMap((word) => [`a ${word}`, `b ${word}`, `${word} c`]).join("\n");
+  const [without, withSides] = await Promise.all(
+    [0, 1].map(async (sides) => {
+      const vectors = await accumulate({ text }, { ...SMALL, passes, weights: { sides } });
+      expect(vectors.size).toBe(6);
+      const [a, b, c] = await Promise.all(["a", "b", "c"].map((word) => vectors.vector(word)));
+      expect(cosine(a, b)).toBeCloseTo(1, 3);
+      return cosine(a, c);
+    }),
+  );
+  expect(without).toBeCloseTo(1, 3);
+  expect(withSides).toBeLessThan(0.7);
+});
+
 test("a graph alone gives entities, classes and properties, and no words", async () => {
   const graph = Array.from({ length: 30 }, (_, at) => [
     [`Person_${at}`, "bornIn", `City_${at % 5}`],
@@ -154,7 +169,7 @@ test("stored vectors come back with their settings, commonest first", async () =
     ["a", "b", "c"],
     [3, 2, 1],
   ]);
-  expect(loaded.metadata).toMatchObject({ settings: { method: "reflective", window: 2 }, sources: ["window"] });
+  expect(loaded.metadata).toMatchObject({ settings: { method: "reflective", window: 2 }, sources: ["window", "sides"] });
   expect(loaded.rows.every(Number.isFinite)).toBe(true);
 });
 
@@ -185,6 +200,7 @@ test.each([
   { window: 3, positionWeights: [1] },
   { positionWeights: [1, 0] },
   { method: "plain", passes: 2 },
+  { method: "weighted", weights: { sides: 1 } },
   { threads: 0 },
   { partitions: 0 },
   { resume: true },

@@ -29,6 +29,23 @@ test("a link yields its entity and then its anchor's words, and feeds every text
   expect(names).toEqual({ ":Tree tree": 1 });
 });
 
+test("sides keep left from right, look past a link, and stop at a rare word and a line's end", async () => {
+  const pages = [{ text: "a b c a b rare c\na", links: [[2, 3, "B"], [8, 9, "B"]] }];
+  const { sides } = await count({ pages }, { minCount: 2 });
+  const outward = [
+    ["b", "a _", 2],
+    [":B", "a _", 2],
+    ["a", "_ b", 2],
+    ["c", "b _", 1],
+    ["b", "_ c", 1],
+    [":B", "_ c", 1],
+    ["a", "c _", 1],
+    ["c", "_ a", 1],
+  ];
+  const both = outward.flatMap(([label, side, times]) => [[`${label} ${side}`, times], [`${side} ${label}`, times]]);
+  expect(sides).toEqual(Object.fromEntries(both));
+});
+
 test("windows match a direct count, in one segment or many", async () => {
   const line = fc.array(fc.constantFrom("a", "b", "c", "d", "abcdefghij", "abcdefghijk", "é"), { maxLength: 8 });
   const lines = fc.array(line, { maxLength: 30 });
@@ -55,7 +72,7 @@ test("small buffers, merged in more than one round, give the same counts", async
   const options = { positionWeights: [1, 0.5] };
   const whole = await count({ pages }, options);
   const cut = await count({ pages }, options, { segmentTokens: 50, bufferedPairs: 7, pieceEntries: 16 });
-  for (const source of ["window", "article", "links", "anchors"]) expect(cut[source]).toEqual(whole[source]);
+  for (const source of ["window", "sides", "article", "links", "anchors"]) expect(cut[source]).toEqual(whole[source]);
 });
 
 test("a spool gives back what it spilled", () => {

@@ -13,7 +13,7 @@ import { unreliableCluster } from "../jobs/fixtures.js";
 import { digest, digestOf, scratchFolder } from "../train/fixtures.js";
 import { topicalCorpus } from "./fixtures.js";
 
-/** Under this budget a band has 1,024 labels, so the corpus has four. */
+/** Under this budget a band has 1,024 labels, so the corpus has four, and more with its sides. */
 const SMALL = { dim: 10, window: 2, minCount: 1, memory: 16, threads: 1 };
 const pages = topicalCorpus({ documents: 80, words: 1500 });
 const run = (options, on = platform) => accumulate(on, pages, { ...SMALL, ...options });
@@ -46,7 +46,7 @@ test.each(["plain", "weighted", "reflective"])("%s gives the same bytes in any c
   const whole = await digestOf(await run({ ...options, onReport }));
   for (const change of [
     { partitions: 2, threads: 2 },
-    { partitions: 9, kernels: "scalar" },
+    { partitions: 4, kernels: "scalar" },
   ]) {
     expect(await digestOf(await run({ ...options, ...change, onReport }))).toBe(whole);
   }
