@@ -145,5 +145,12 @@ export async function readCorpus(
   knowledge.renumber(ids);
   // An update sums the old vectors of its contexts, and sides have none.
   const hasSides = settings.weights.sides > 0 && recorder.tally.tokens > 0 && !known;
-  return { vocabulary: hasSides ? withSides(vocabulary) : vocabulary, tape, knowledge, redirects, anchors, tally: recorder.tally };
+  return {
+    vocabulary: hasSides ? withSides(vocabulary) : vocabulary,
+    tape,
+    knowledge,
+    redirects,
+    anchors,
+    tally: recorder.tally,
+  };
 }

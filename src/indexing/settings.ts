@@ -4,7 +4,17 @@ import { checkChoice, checkInteger, checkNumber, checkSeed } from "../core/optio
 
 export const METHODS = ["plain", "weighted", "reflective"] as const;
 export const INDEX_KINDS = ["sparse", "gaussian"] as const;
-export const SOURCES = ["window", "sides", "article", "links", "anchors", "names", "values", "classes", "properties"] as const;
+export const SOURCES = [
+  "window",
+  "sides",
+  "article",
+  "links",
+  "anchors",
+  "names",
+  "values",
+  "classes",
+  "properties",
+] as const;
 
 export type Method = (typeof METHODS)[number];
 export type SourceName = (typeof SOURCES)[number];
@@ -60,7 +70,9 @@ const PLAIN_WEIGHTS = Object.fromEntries(SOURCES.map((name) => [name, name === "
 /** The nearest words say most of what a word is, and the farther ones what it is about. `sides` covers the first. */
 function positionWeightsOf(window: number, hasSides: boolean): number[] {
   const distances = Array.from({ length: window }, (_, at) => at + 1);
-  return distances.map((distance) => (hasSides ? (window + 1 - distance) / window : 1 / (distance * Math.sqrt(distance))));
+  return distances.map((distance) =>
+    hasSides ? (window + 1 - distance) / window : 1 / (distance * Math.sqrt(distance)),
+  );
 }
 
 function checkOptions(options: SettingsOptions): void {

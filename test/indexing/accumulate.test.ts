@@ -169,7 +169,10 @@ test("stored vectors come back with their settings, commonest first", async () =
     ["a", "b", "c"],
     [3, 2, 1],
   ]);
-  expect(loaded.metadata).toMatchObject({ settings: { method: "reflective", window: 2 }, sources: ["window", "sides"] });
+  expect(loaded.metadata).toMatchObject({
+    settings: { method: "reflective", window: 2 },
+    sources: ["window", "sides"],
+  });
   expect(loaded.rows.every(Number.isFinite)).toBe(true);
 });
 

@@ -30,7 +30,15 @@ test("a link yields its entity and then its anchor's words, and feeds every text
 });
 
 test("sides keep left from right, look past a link, and stop at a rare word and a line's end", async () => {
-  const pages = [{ text: "a b c a b rare c\na", links: [[2, 3, "B"], [8, 9, "B"]] }];
+  const pages = [
+    {
+      text: "a b c a b rare c\na",
+      links: [
+        [2, 3, "B"],
+        [8, 9, "B"],
+      ],
+    },
+  ];
   const { sides } = await count({ pages }, { minCount: 2 });
   const outward = [
     ["b", "a _", 2],
@@ -42,7 +50,10 @@ test("sides keep left from right, look past a link, and stop at a rare word and 
     ["a", "c _", 1],
     ["c", "_ a", 1],
   ];
-  const both = outward.flatMap(([label, side, times]) => [[`${label} ${side}`, times], [`${side} ${label}`, times]]);
+  const both = outward.flatMap(([label, side, times]) => [
+    [`${label} ${side}`, times],
+    [`${side} ${label}`, times],
+  ]);
   expect(sides).toEqual(Object.fromEntries(both));
 });
 
