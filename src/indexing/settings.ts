@@ -98,7 +98,7 @@ function checkOptions(options: SettingsOptions): void {
   if ((options.passes ?? 1) > 1) {
     throw new OptionError(`The ${options.method} method makes one pass. Leave out passes, or use reflective.`);
   }
-  if (weights.sides) {
+  if (weights?.sides) {
     throw new OptionError(`The ${options.method} method has no sides. Leave out their weight, or use reflective.`);
   }
 }
