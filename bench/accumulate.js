@@ -7,7 +7,7 @@ import { kbvec as command, peer, temporary } from "./commands.js";
 import { generateGraph } from "./generate.js";
 
 const THREADS = 2;
-const LARGE = { entities: 17_000_000, dim: 64, passes: 2, diskBytes: 35e9 };
+const LARGE = { entities: 1_100_000, dim: 1024, diskBytes: 15e9 };
 const [data, ...wanted] = process.argv.slice(2);
 const inText = (path) => join(data, "text", path);
 const parts = (count) => Array.from({ length: count }, (_, at) => inText(`enwiki-linked/part-0${at}.jsonl.gz`));
@@ -92,19 +92,19 @@ const PARTS = {
     if (!files[0].equals(files[1])) throw new Error("The two files differ.");
   },
 
-  /** More labels than a `Map` holds, whose vectors pass 4 GiB, under the default budget. */
+  /** Vectors that pass 4 GiB, under the default budget. */
   large() {
     const { bavail, bsize } = statfsSync(temporary(""));
     if (bavail * bsize < LARGE.diskBytes) throw new Error(`This needs ${LARGE.diskBytes / 1e9} GB free in TMPDIR.`);
-    const { entities, dim, passes } = LARGE;
-    const graph = generateGraph(temporary("large.tsv"), { entities, facts: entities });
+    const { entities, dim } = LARGE;
+    const graph = generateGraph(temporary("large.tsv"), { entities, facts: 2 * entities });
     const [out, exported] = ["large.safetensors", "large.npy"].map(temporary);
     const run = (name, ...words) => {
-      const result = command(name, ...words, "--threads", 1);
+      const result = command(name, ...words, "--threads", THREADS);
       console.log(`${name}: ${costOf(result)}`);
       return result;
     };
-    const { labels, partitions } = run("accumulate", "--graph", graph, "--dim", dim, "--passes", passes, "-o", out);
+    const { labels, partitions } = run("accumulate", "--graph", graph, "--dim", dim, "--method", "weighted", "-o", out);
     console.log(
       `${labels} labels in ${partitions} partitions, ${((4 * dim * labels) / 2 ** 30).toFixed(2)} GiB of vectors`,
     );
@@ -131,7 +131,7 @@ const PARTS = {
 
   /** Each source added in turn, on an eighth of the corpus. */
   async sources() {
-    const off = { article: 0, links: 0, anchors: 0, names: 0 };
+    const off = { sides: 0, article: 0, links: 0, anchors: 0, names: 0 };
     const run = async (name, options) => {
       const vectors = await accumulate(parts(1), { threads: 1, dim: 100, ...options });
       console.log(`${name}: ${await scores(vectors, { ...WORD_SETS, ...ENTITY_SETS })}`);

@@ -41,14 +41,14 @@ test("sides keep left from right, look past a link, and stop at a rare word and 
   ];
   const { sides } = await count({ pages }, { minCount: 2 });
   const outward = [
-    ["b", "a _", 2],
-    [":B", "a _", 2],
-    ["a", "_ b", 2],
-    ["c", "b _", 1],
-    ["b", "_ c", 1],
-    [":B", "_ c", 1],
-    ["a", "c _", 1],
-    ["c", "_ a", 1],
+    ["b", "a_", 2],
+    [":B", "a_", 2],
+    ["a", "_b", 2],
+    ["c", "b_", 1],
+    ["b", "_c", 1],
+    [":B", "_c", 1],
+    ["a", "c_", 1],
+    ["c", "_a", 1],
   ];
   const both = outward.flatMap(([label, side, times]) => [
     [`${label} ${side}`, times],

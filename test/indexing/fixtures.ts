@@ -25,12 +25,12 @@ export function topicalCorpus({ documents = 40, lines = 10, words = 12, seed = 1
   });
 }
 
-/** A matrix as `{ "row column": value }`. */
+/** A matrix as `{ "row column": value }`, in which a side is `the_` or `_the`. */
 export function entriesOf(job, labels, matrix) {
   const entries = {};
   for (const rows = new RowReader(job, matrix); rows.next();) {
     for (let at = rows.start; at < rows.end; at += 2) {
-      const key = `${labels.at(rows.row)} ${labels.at(rows.words[at])}`;
+      const key = [rows.row, rows.words[at]].map((id) => labels.at(id).replace(" ", "")).join(" ");
       if (key in entries) throw new Error(`${key} is there twice`);
       entries[key] = rows.floats[at + 1];
     }
