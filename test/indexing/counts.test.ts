@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Job } from "../../src/indexing/job.js";
+import { HIDDEN } from "../../src/indexing/lexicon.js";
 import { linkRelatedness } from "../../src/indexing/relatedness.js";
 import { resolveSettings } from "../../src/indexing/settings.js";
 import { Spool } from "../../src/indexing/spool.js";
@@ -107,7 +108,7 @@ test("pruning forgets no article, however many there are", async () => {
   const { corpus } = await count({ pages }, { minCount: 5 }, { lexiconLabels: 16 });
   expect(corpus.tally.prunings).toBeGreaterThan(10);
   expect(corpus.tally.prunings).toBeLessThan(100);
-  expect(corpus.vocabulary.labels.size).toBe(201);
+  expect(corpus.vocabulary.kinds.filter((kind) => kind !== HIDDEN)).toHaveLength(201);
 });
 
 test("tiles hold each pair once, weighed as in float64", async () => {
