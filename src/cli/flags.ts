@@ -23,7 +23,7 @@ export function number(text: string): number {
 /** Gathers the values of an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const READING = "Reading:";
+const READING = "Reading:";
 
 /** Adds --encoding and --skip-bad-lines. */
 export function addTextOptions(command: Command): Command {

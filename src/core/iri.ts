@@ -19,10 +19,14 @@ export function localName(label: string): string | undefined {
   if (!/^([a-z][a-z\d+.-]*:\/\/|urn:)/i.test(label)) return undefined;
   const path = label.replace(/[/#]$/, "");
   const slash = Math.max(path.lastIndexOf("#"), path.lastIndexOf("/"));
-  const name = path.slice((slash < 0 ? path.lastIndexOf(":") : slash) + 1);
+  return percentDecoded(path.slice((slash < 0 ? path.lastIndexOf(":") : slash) + 1));
+}
+
+/** Text whose escapes are not valid stays as it is. */
+export function percentDecoded(text: string): string {
   try {
-    return decodeURIComponent(name);
+    return decodeURIComponent(text);
   } catch {
-    return name;
+    return text;
   }
 }

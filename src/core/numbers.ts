@@ -4,6 +4,9 @@ export const sum = (values: readonly number[]): number => values.reduce((total, 
 
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
+export const dot = (a: readonly number[], b: readonly number[]): number =>
+  a.reduce((total, value, at) => total + value * b[at], 0);
+
 /** 1234567 as "1,234,567". `toLocaleString` would load locale data at every start. */
 export function grouped(count: number): string {
   return String(Math.round(count)).replaceAll(/\B(?=(\d{3})+$)/g, ",");

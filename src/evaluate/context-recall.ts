@@ -8,7 +8,7 @@ import type { AssessOptions } from "./assessment.js";
 import { Lexicon } from "./lexicon.js";
 
 /** How many entities are listed for each question. */
-export const DEEPEST_RANK = 100;
+const DEEPEST_RANK = 100;
 const QUESTIONS = 5000;
 /** How much text on each side is sure to hold the near words. In UTF-16 units. */
 const REACH = 400;

@@ -1,4 +1,6 @@
 // Logistic regression of truth on a few signals, as a correction to log-odds that are already there.
+import { dot } from "../core/numbers.js";
+import { solve } from "../core/solve.js";
 
 /** What a weight costs, for a signal measured in deviations. With few rows, the log-odds stay nearly as they were. */
 const RIDGE = 1;
@@ -11,19 +13,6 @@ export type Signals = readonly ArrayLike<number>[];
 
 /** Gives a row's corrected log-odds. */
 export type Mix = (signals: Signals, row: number) => number;
-
-const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * b[at], 0);
-
-/** Solves a positive definite system, whose right side is each row's last entry, by Gauss-Jordan elimination. */
-function solve(system: number[][]): number[] {
-  system.forEach((pivot, k) => {
-    for (const row of system) {
-      const factor = row === pivot ? 0 : row[k] / pivot[k];
-      pivot.forEach((value, at) => (row[at] -= factor * value));
-    }
-  });
-  return system.map((row, k) => row.at(-1)! / row[k]);
-}
 
 /** Fits these rows by Newton's method. Rows of one class teach nothing, and leave the log-odds alone. */
 export function fitMix(signals: Signals, truth: ArrayLike<number>, rows: Uint32Array): Mix {
@@ -38,17 +27,20 @@ export function fitMix(signals: Signals, truth: ArrayLike<number>, rows: Uint32A
 
   const terms = Array.from(rows, (row) => termsOf(signals, row));
   const weights = terms[0].map(() => 0);
+  const size = weights.length;
   for (let step = 0, longest = Infinity; step < MOST_STEPS && longest > SETTLED; step++) {
-    const system = weights.map((weight, k) => [...weights.map((_, at) => (at === k ? RIDGE : 0)), RIDGE * weight]);
+    const curvatures = new Float64Array(size * size).map((_, at) => (at % (size + 1) === 0 ? RIDGE : 0));
+    const change = Float64Array.from(weights, (weight) => RIDGE * weight);
     rows.forEach((row, at) => {
       const own = terms[at];
       const chance = 1 / (1 + Math.exp(-signals[0][row] - dot(weights, own)));
-      system.forEach((equation, k) => {
-        for (let other = 0; other < own.length; other++) equation[other] += chance * (1 - chance) * own[k] * own[other];
-        equation[own.length] += (chance - truth[row]) * own[k];
+      own.forEach((term, k) => {
+        for (let other = 0; other < size; other++)
+          curvatures[k * size + other] += chance * (1 - chance) * term * own[other];
+        change[k] += (chance - truth[row]) * term;
       });
     });
-    const change = solve(system);
+    solve(curvatures, change, size);
     longest = Math.max(...change.map(Math.abs));
     change.forEach((value, k) => (weights[k] -= value * Math.min(1, LONGEST_STEP / longest)));
   }

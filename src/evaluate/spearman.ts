@@ -1,3 +1,5 @@
+import { dot } from "../core/numbers.js";
+
 /** Ranks from 0, with tied values sharing the mean of theirs. */
 function ranks(values: readonly number[]): number[] {
   const order = values.map((_, at) => at).sort((a, b) => values[a] - values[b]);
@@ -14,7 +16,6 @@ function ranks(values: readonly number[]): number[] {
 export function spearman(xs: readonly number[], ys: readonly number[]): number {
   const middle = (xs.length - 1) / 2;
   const [x, y] = [xs, ys].map((values) => ranks(values).map((rank) => rank - middle));
-  const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * b[at], 0);
   const scale = Math.sqrt(dot(x, x) * dot(y, y));
   return scale > 0 ? dot(x, y) / scale : 0;
 }

@@ -70,7 +70,7 @@ export async function* extract(
     signal?.throwIfAborted();
     for (const { relation } of facts) counts.set(relation, (counts.get(relation) ?? 0) + 1);
     if (verbs === "all") yield* facts;
-    else blocks.push(spool.put(new TextEncoder().encode(JSON.stringify(facts))));
+    else blocks.push(spool.putJson(facts));
   }
 
   // Of two verbs that are equally common, the one that came first stays.
@@ -78,7 +78,7 @@ export async function* extract(
   const rare = new Map(verbs === "all" ? [] : ranked.splice(verbs));
   for (const block of blocks) {
     signal?.throwIfAborted();
-    const facts: ExtractedFact[] = JSON.parse(new TextDecoder().decode(spool.bytes(block)));
+    const facts: ExtractedFact[] = spool.json(block);
     yield* facts.filter(({ relation }) => !rare.has(relation));
   }
   const total = (entries: [string, number][]) => entries.reduce((sum, [, count]) => sum + count, 0);

@@ -1,7 +1,7 @@
 // Text is parsed on workers that share nothing, so each can take its next batch without waiting for the others.
-import { KbvecError } from "../core/errors.js";
 import type { Platform, WorkerHandle } from "../core/platform.js";
 import type { Reply } from "../kernels/serve.js";
+import { workerFailure } from "../kernels/team.js";
 import type { Document } from "../text/document.js";
 import type { ExtractedFact } from "../text/facts.js";
 import { parse, PARSE_TASK } from "./tasks.js";
@@ -33,9 +33,7 @@ class Parser {
 
 function factsOf(reply: Reply): ExtractedFact[] {
   if ("result" in reply) return reply.result as ExtractedFact[];
-  const cause = reply.error;
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  throw new KbvecError(`A worker thread failed (${reason}). Try again, or with --threads 1.`, { cause });
+  throw workerFailure(reply.error);
 }
 
 /** The facts of each batch, in the batches' order. */

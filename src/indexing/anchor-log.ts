@@ -38,8 +38,7 @@ export class AnchorLog {
     this.links += links.length;
     this.#characters += text.length;
     if (anchors.length < BATCH_LINKS && this.#characters < BATCH_CHARACTERS) return;
-    const texts = new TextEncoder().encode(JSON.stringify([anchors, titles]));
-    this.#blocks.push([this.spool.put(texts), this.spool.put(new Int32Array(places))]);
+    this.#blocks.push([this.spool.putJson([anchors, titles]), this.spool.put(new Int32Array(places))]);
     this.#batch = { anchors: [], titles: [], places: [] };
     this.#characters = 0;
   }
@@ -50,7 +49,7 @@ export class AnchorLog {
 
   *[Symbol.iterator](): Generator<LinkBatch> {
     for (const [texts, places] of this.#blocks) {
-      const [anchors, titles] = JSON.parse(new TextDecoder().decode(this.spool.bytes(texts)));
+      const [anchors, titles] = this.spool.json<string[][]>(texts);
       yield { anchors, titles, places: this.spool.words(places) };
     }
     if (this.#batch.anchors.length > 0) yield this.#batch;

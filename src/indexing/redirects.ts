@@ -17,12 +17,12 @@ export class Redirects {
   add(from: string, to: string): void {
     this.count++;
     if (this.#batch.push([from, to]) < BATCH) return;
-    this.#blocks.push(this.spool.put(new TextEncoder().encode(JSON.stringify(this.#batch))));
+    this.#blocks.push(this.spool.putJson(this.#batch));
     this.#batch = [];
   }
 
   *[Symbol.iterator](): Generator<[from: string, to: string]> {
-    for (const block of this.#blocks) yield* JSON.parse(new TextDecoder().decode(this.spool.bytes(block)));
+    for (const block of this.#blocks) yield* this.spool.json<[string, string][]>(block);
     yield* this.#batch;
   }
 

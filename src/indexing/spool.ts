@@ -36,6 +36,15 @@ export class Spool {
     return { byteLength, bytes: bytes.slice() };
   }
 
+  putJson(value: unknown): Block {
+    return this.put(new TextEncoder().encode(JSON.stringify(value)));
+  }
+
+  /** What `putJson` was given. */
+  json<Value>(block: Block): Value {
+    return JSON.parse(new TextDecoder().decode(this.bytes(block)));
+  }
+
   readInto(block: Block, into: Uint8Array): void {
     if (block.bytes) into.set(block.bytes);
     else this.scratch!.read(block.start!, into.subarray(0, block.byteLength));

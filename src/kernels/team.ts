@@ -14,6 +14,11 @@ export function countThreads(platform: Platform, { threads }: RunOptions, useful
   return platform.spawn ? Math.max(1, Math.min(threads ?? platform.cores, Math.floor(useful), MOST_THREADS)) : 1;
 }
 
+export function workerFailure(cause: unknown): KbvecError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new KbvecError(`A worker thread failed (${reason}). Try again, or with --threads 1.`, { cause });
+}
+
 /**
  * Threads on one memory. With several, workers do the work and the calling thread stays free; with one, the calling
  * thread does it, so callers keep each task short. Call `stop` when done.
@@ -91,8 +96,7 @@ export class Team {
       const worker = (this.#workers[index] = this.#platform.spawn!());
       const fail = (cause: unknown) => {
         if (this.#workers[index] !== worker) return;
-        const reason = cause instanceof Error ? cause.message : String(cause);
-        this.#fail(new KbvecError(`A worker thread failed (${reason}). Try again, or with --threads 1.`, { cause }));
+        this.#fail(workerFailure(cause));
       };
       worker.listen((message) => {
         const reply = message as Reply;

@@ -43,11 +43,17 @@ const GIVEN_THRESHOLD = 0.01;
 
 /** Finds mentions in text, and says which entity each means. Make one, and keep it for every text. */
 export class Linker {
+  /** @internal */
+  readonly knowledge: Knowledge;
+
+  /** @internal */
   constructor(
     private readonly platform: Pick<Platform, "pause">,
-    readonly knowledge: Knowledge,
+    knowledge: Knowledge,
     private readonly networks: Networks,
-  ) {}
+  ) {
+    this.knowledge = knowledge;
+  }
 
   /** The links in the order of the text. Found ones never overlap. */
   async link(text: string, options: LinkOptions = {}): Promise<EntityLink[]> {

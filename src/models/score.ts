@@ -29,7 +29,7 @@ export interface ScoreOptions {
 }
 
 /** In place of a label's id, where the model lacks it. */
-export const UNKNOWN = 0xffffffff;
+const UNKNOWN = 0xffffffff;
 
 type Naming = Pick<Labels, "at" | "nameOf">;
 

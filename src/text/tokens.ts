@@ -11,7 +11,7 @@ const UNSPACED_SCRIPTS =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
 /** Longer runs of letters are data, not words, and are passed over. */
-export const MAX_WORD_LENGTH = 100;
+const MAX_WORD_LENGTH = 100;
 
 /** Each code point's class, found when it is first met. */
 let classes: Uint8Array | undefined;

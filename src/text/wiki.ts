@@ -1,3 +1,4 @@
+import { percentDecoded } from "../core/iri.js";
 import { normalizeTitle } from "./titles.js";
 
 /** Every wiki knows the English names. The others serve extracts whose header is missing, or is another wiki's. */
@@ -62,13 +63,5 @@ export class Wiki {
     const title = written.startsWith("#") ? "" : this.normalize(written);
     const valid = title !== "" && title.length <= MOST_TITLE_LENGTH && !/[<>[\]{}|]/.test(title);
     return valid ? { kind: "article", title } : { kind: "elsewhere" };
-  }
-}
-
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
   }
 }

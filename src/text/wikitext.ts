@@ -11,7 +11,7 @@ export interface Article {
 }
 
 /** MediaWiki itself gives up on templates at 100. */
-export const MOST_NESTING = 100;
+const MOST_NESTING = 100;
 
 const OPAQUE_TAGS = `ref references math chem ce gallery imagemap timeline score graph hiero syntaxhighlight source
   templatedata templatestyles mapframe maplink inputbox categorytree includeonly nowiki pre`;

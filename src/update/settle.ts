@@ -8,6 +8,7 @@ import { Team } from "../kernels/team.js";
 import type { Settings } from "../models/settings.js";
 import type { Shape, Weights } from "../models/weights.js";
 import { chooseSettings } from "../train/defaults.js";
+import { passOf } from "../train/schedule.js";
 import { Trainer, TrainerPlan, trainingThreads } from "../train/trainer.js";
 import { placeEntities } from "./place.js";
 
@@ -136,11 +137,10 @@ export class Settler {
 
   /** Shows each fact once, while the rate goes between two shares of the settings'. */
   async #pass(pass: number, facts: Facts, from: number, to: number): Promise<void> {
-    const updates = countFacts(facts);
-    const ramp = { from: { updates: 0, rate: from }, to: { updates, rate: to } };
+    const stretch = passOf(pass, countFacts(facts), from, to);
     this.trainer.load(facts);
-    for (let cursor = { batches: 0, updates: 0 }; cursor.updates < updates;) {
-      cursor = await this.trainer.slice({ pass, cursor, until: updates, limit: updates, ...ramp });
+    for (let { cursor } = stretch; cursor.updates < stretch.until;) {
+      cursor = await this.trainer.slice({ ...stretch, cursor });
     }
   }
 }

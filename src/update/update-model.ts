@@ -21,7 +21,7 @@ export interface UpdateModelReport extends ChangeCounts {
   updates: number;
 }
 
-export function checkUpdateOptions({ epochs, seed }: LearnOptions): void {
+function checkUpdateOptions({ epochs, seed }: LearnOptions): void {
   checkInteger("epochs", epochs, 1, 1e6);
   checkSeed(seed);
 }

@@ -31,7 +31,7 @@ const FORMATS = {
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof FORMATS | "lean";
-export const EXPORT_FORMATS = [...Object.keys(FORMATS), "lean"] as ExportFormat[];
+const EXPORT_FORMATS = [...Object.keys(FORMATS), "lean"] as ExportFormat[];
 
 export interface ExportOptions {
   format: ExportFormat;

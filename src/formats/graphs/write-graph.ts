@@ -10,7 +10,7 @@ import { mayHeadColumn } from "../tables/columns.js";
 import { guardLabel } from "../tables/spreadsheet.js";
 import { formatOfName } from "./graph-formats.js";
 
-export const FACT_FORMATS = ["tsv", "ntriples", "jsonl"] as const;
+const FACT_FORMATS = ["tsv", "ntriples", "jsonl"] as const;
 export type FactFormat = (typeof FACT_FORMATS)[number];
 
 export interface FactOptions {

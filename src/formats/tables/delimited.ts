@@ -18,7 +18,7 @@ export interface Row {
 export type RowHandler = (cells: string[], line: number) => void;
 
 /** The first lines with any text, and all the batches from the start. */
-export async function sampleLines(batches: AsyncIterable<Lines>) {
+async function sampleLines(batches: AsyncIterable<Lines>) {
   const filled = ({ lines }: Lines) => lines.filter((line) => line.trim() !== "");
   const { seen, all } = await peek(batches, SAMPLE_ROWS, (batch) => filled(batch).length);
   return { sample: seen.flatMap(filled).slice(0, SAMPLE_ROWS), all };

@@ -6,7 +6,7 @@ const SIGNED_NUMBER = /^[-+][\d.]+$/;
 const isFormula = (text: string) => FORMULA.test(text) && !SIGNED_NUMBER.test(text);
 
 /** The text as a cell that no spreadsheet runs. */
-export function guardCell(text: string): string {
+function guardCell(text: string): string {
   return isFormula(text) ? `'${text}` : text;
 }
 

@@ -7,7 +7,7 @@ import type { StoredWeights } from "../../models/weights.js";
 import type { Partitioning } from "./partitioning.js";
 
 /** The files hold both. */
-export const HOLDINGS = ["weights", "optimizer"] as const;
+const HOLDINGS = ["weights", "optimizer"] as const;
 export type Holding = (typeof HOLDINGS)[number];
 
 export interface Spread {
