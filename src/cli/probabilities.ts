@@ -7,7 +7,7 @@ import { notice, printFields, printJsonRows } from "./output.js";
 export async function noteCalibration(model: Model, { json }: CommonFlags): Promise<void> {
   if (!json) notice("Probabilities hold where half of the triples are true, and half have a random head or tail.");
   if ((await model.calibrated()).basis === "held-out") return;
-  notice("The graph was too small to hold facts out, so these probabilities were fitted on learnt ones and are rough.");
+  notice("The graph had no facts to spare, so these probabilities were fitted on learnt ones and are rough.");
 }
 
 export async function printTriples(

@@ -5,7 +5,7 @@ export const CALIBRATION_BASES = ["held-out", "training"] as const;
 export interface Calibration {
   /** The false facts: true ones whose head or tail was replaced by a uniformly random entity, one for each true fact. */
   against: "random-entity";
-  /** The true facts. Only a graph too small to hold any out uses those that it learnt, which is overconfident. */
+  /** The true facts. Only a graph with none to spare uses those that it learnt, which is overconfident. */
   basis: (typeof CALIBRATION_BASES)[number];
   /** How many true facts it was fitted on. */
   facts: number;
