@@ -92,23 +92,25 @@ const PARTS = {
     if (!files[0].equals(files[1])) throw new Error("The two files differ.");
   },
 
-  /** Vectors that pass 4 GiB, under the default budget. */
-  large() {
+  /** Vectors that pass 4 GiB, under the default budget. Long vectors and the one pass of `weighted` get there soonest. */
+  async large() {
     const { bavail, bsize } = statfsSync(temporary(""));
     if (bavail * bsize < LARGE.diskBytes) throw new Error(`This needs ${LARGE.diskBytes / 1e9} GB free in TMPDIR.`);
     const { entities, dim } = LARGE;
     const graph = generateGraph(temporary("large.tsv"), { entities, facts: 2 * entities });
     const [out, exported] = ["large.safetensors", "large.npy"].map(temporary);
     const run = (name, ...words) => {
-      const result = command(name, ...words, "--threads", THREADS);
+      const result = command(name, ...words, "--threads", 1);
       console.log(`${name}: ${costOf(result)}`);
       return result;
     };
     const { labels, partitions } = run("accumulate", "--graph", graph, "--dim", dim, "--method", "weighted", "-o", out);
-    console.log(
-      `${labels} labels in ${partitions} partitions, ${((4 * dim * labels) / 2 ** 30).toFixed(2)} GiB of vectors`,
-    );
-    console.log(JSON.stringify(run("neighbors", out, `:e${entities - 1}`, "--top", 3)));
+    const gibibytes = (4 * dim * labels) / 2 ** 30;
+    console.log(`${labels} labels in ${partitions} partitions, ${gibibytes.toFixed(2)} GiB of vectors`);
+    if (gibibytes <= 4) throw new Error("The vectors do not pass 4 GiB.");
+    // Its row lies past the first 4 GiB.
+    const last = (await loadVectors(out)).labels.at(labels - 1);
+    console.log(`${last}: ${JSON.stringify(run("neighbors", out, last, "--top", 3))}`);
     run("export", out, "--format", "npy", "-o", exported);
     console.log(`${statSync(out).size} bytes stored, and ${statSync(exported).size} exported`);
   },

@@ -63,6 +63,7 @@ export interface AccumulateReport extends InputSummary {
   skippedExamples: string[];
   /** Files in a folder that were passed over, since their names are not those of a corpus. */
   skippedFiles: string[];
+  /** The size that the temporary file reached. */
   spilledBytes: number;
   partitions: number;
 }
@@ -118,6 +119,7 @@ export async function accumulate(
   if (corpus.vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
   const { dictionary, cutAnchors } = await makeDictionary(job, corpus);
   const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
+  corpus.tape.free();
   const used = Object.keys(counted.counts) as SourceName[];
   if (used.length === 0) throw nothingToLearn(job, corpus);
   const { vocabulary, counts, tensors } = withRare ? await setRareAside(job, corpus, counted.counts) : counted;

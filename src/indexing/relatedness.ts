@@ -19,11 +19,10 @@ class Neighbours {
     this.#starts = new Uint32Array(labels + 1);
     this.sizes.forEach((size, id) => (this.#starts[id + 1] = this.#starts[id] + Math.min(size, SAMPLE)));
     this.#hashes = new Uint32Array(this.#starts[labels]);
-    for (const rows = new RowReader(job, matrix); rows.next();) {
+    for (const rows = new RowReader(job, matrix, true); rows.next();) {
       const hashes = new Uint32Array(this.sizes[rows.row]).map((_, at) => mix(rows.words[rows.start + 2 * at] + 1));
       this.#hashes.set(hashes.sort().subarray(0, SAMPLE), this.#starts[rows.row]);
     }
-    for (const piece of matrix) job.spool.free(piece);
   }
 
   /** How many neighbours two entities share. It is an estimate where either list is sampled. */

@@ -112,7 +112,7 @@ export async function setRareAside(job: Job, { vocabulary: whole, redirects }: C
     const hasOwnRecord = isWeighedByRarity(source);
     const weight = job.settings.weights[source];
     const writer = new MatrixWriter(job, common);
-    for (const rows = new RowReader(job, matrix); rows.next();) {
+    for (const rows = new RowReader(job, matrix, true); rows.next();) {
       const { row, words, floats, start, end } = rows;
       for (let at = start; at < end; at += 2) {
         const column = words[at];
@@ -123,7 +123,6 @@ export async function setRareAside(job: Job, { vocabulary: whole, redirects }: C
       }
       writer.write(row, sums);
     }
-    for (const piece of matrix) job.spool.free(piece);
     if (writer.flush().length > 0) counts[source] = writer.pieces;
   }
   const labels = new Labels();

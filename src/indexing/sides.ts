@@ -58,14 +58,13 @@ export async function countSides(job: Job, tape: Tape, { labels, sides }: Vocabu
   }
   for (const [done, piece] of followers.entries()) {
     await job.step("sorting sides", done / followers.length);
-    for (const rows = new RowReader(job, [piece]); rows.next();) {
+    for (const rows = new RowReader(job, [piece], true); rows.next();) {
       const { row, words, floats, start, end } = rows;
       for (let at = start; at < end; at += 2) {
         if (sides[row] !== NONE) add(words[at], sides[row], floats[at + 1]);
         if (sides[words[at]] !== NONE) add(row, sides[words[at]] + 1, floats[at + 1]);
       }
     }
-    job.spool.free(piece);
   }
   return [...(await outward.finish()), ...(await back.finish())];
 }

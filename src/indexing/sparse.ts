@@ -21,9 +21,11 @@ export class RowReader {
   piecesRead = 0;
   #length = 0;
 
+  /** With `usesUp`, each piece is freed as soon as it has been read. */
   constructor(
     private readonly job: Job,
     private readonly matrix: Matrix,
+    private readonly usesUp = false,
   ) {}
 
   next(): boolean {
@@ -38,6 +40,7 @@ export class RowReader {
       this.words = withRoom(this.words, this.#length);
       this.floats = new Float32Array(this.words.buffer);
       this.job.spool.readInto(piece, new Uint8Array(this.words.buffer));
+      if (this.usesUp) this.job.spool.free(piece);
       this.end = 0;
     }
     this.row = this.words[this.end];
@@ -115,7 +118,7 @@ export class MatrixWriter {
 export const mostPieceEntries = (job: Job, labels: number): number => Math.max(job.budget.pieceEntries, labels + 1) + 2;
 
 async function mergeFew(job: Job, labels: number, matrices: Matrix[]): Promise<Matrix> {
-  const readers = matrices.map((matrix) => new RowReader(job, matrix));
+  const readers = matrices.map((matrix) => new RowReader(job, matrix, true));
   const writer = new MatrixWriter(job, labels);
   const sums = new RowSums(labels);
   const pieces = matrices.flat();
@@ -132,7 +135,6 @@ async function mergeFew(job: Job, labels: number, matrices: Matrix[]): Promise<M
     written = writer.pieces.length;
     await job.step("merging counts", readers.reduce((sum, { piecesRead }) => sum + piecesRead, 0) / pieces.length);
   }
-  for (const piece of pieces) job.spool.free(piece);
   return writer.flush();
 }
 

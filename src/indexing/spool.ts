@@ -1,7 +1,8 @@
+import { FreeSpace } from "./free-space.js";
+
 /** Disk space that lasts for one job. */
 export interface Scratch {
-  /** Returns where the bytes start. */
-  append(bytes: Uint8Array): number;
+  write(start: number, bytes: Uint8Array): void;
   read(start: number, into: Uint8Array): void;
 }
 
@@ -15,7 +16,7 @@ export interface Block {
 /** Holds all that grows with the corpus: in memory up to a budget, and on the disk past it. */
 export class Spool {
   #room: number;
-  spilledBytes = 0;
+  readonly #disk = new FreeSpace();
 
   /** With no scratch space, as in a browser, everything stays in memory. */
   constructor(
@@ -25,12 +26,18 @@ export class Spool {
     this.#room = budgetBytes;
   }
 
+  /** The most disk space that was needed. */
+  get spilledBytes(): number {
+    return this.#disk.size;
+  }
+
   /** Keeps a copy of the data. */
   put({ buffer, byteOffset, byteLength }: ArrayBufferView): Block {
     const bytes = new Uint8Array(buffer, byteOffset, byteLength);
     if (this.scratch && byteLength > this.#room) {
-      this.spilledBytes += byteLength;
-      return { byteLength, start: this.scratch.append(bytes) };
+      const start = this.#disk.take(byteLength);
+      this.scratch.write(start, bytes);
+      return { byteLength, start };
     }
     this.#room -= byteLength;
     return { byteLength, bytes: bytes.slice() };
@@ -62,9 +69,10 @@ export class Spool {
     return new Int32Array(this.bytes(block).buffer);
   }
 
-  /** Gives back the memory of a block that will not be read again. */
+  /** Gives back the memory or the disk space of a block that will not be read again. */
   free(block: Block): void {
     if (block.bytes) this.#room += block.byteLength;
-    block.bytes = undefined;
+    else if (block.start !== undefined) this.#disk.giveBack(block.start, block.byteLength);
+    block.bytes = block.start = undefined;
   }
 }

@@ -64,6 +64,11 @@ export class Tape {
     }
   }
 
+  /** Gives back the space of a closed tape, which cannot be replayed after that. */
+  free(): void {
+    for (const { blocks, ids } of this.#reels) for (const block of [...blocks, ids]) this.spool.free(block);
+  }
+
   #flush(): void {
     if (this.#filled > 0) this.#blocks.push(this.spool.put(this.#buffer.subarray(0, this.#filled)));
     this.length += this.#filled;

@@ -37,6 +37,7 @@ export class TileCutter {
     [this.#ends, this.#rows, this.#lengthAt] = [0, 1, 2].map(() => new Int32Array(bands));
   }
 
+  /** The piece is used up. */
   add(piece: Block): void {
     const { spool } = this.job;
     const length = piece.byteLength / 4;
@@ -44,6 +45,7 @@ export class TileCutter {
     // At worst, each entry becomes a row of its own.
     this.#out = withRoom(this.#out, 2 * length);
     spool.readInto(piece, new Uint8Array(this.#words.buffer));
+    spool.free(piece);
     for (let from = 0, to; from < length; from = to) {
       const rowBand = this.#words[from] >>> this.#shift;
       to = this.#measure(from, length, rowBand);

@@ -55,7 +55,10 @@ function applyRarity(scales: Float32Array, lengths: Float64Array, kinds: Uint8Ar
   });
 }
 
-/** The sources' own weights are left for the accumulation, so that a search over them need not come back here. */
+/**
+ * Uses the counts up. The sources' own weights are left for the accumulation, so that a search over them need not come
+ * back here.
+ */
 export async function weighSources(job: Job, { kinds }: Vocabulary, counts: Counts): Promise<WeighedSource[]> {
   const labels = kinds.length;
   const { method } = job.settings;

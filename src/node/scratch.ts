@@ -8,10 +8,8 @@ import type { Scratch } from "../indexing/spool.js";
 /** A temporary file, made on first use. It has no name once open, so even a killed process leaves nothing behind. */
 export class ScratchFile implements Scratch {
   #descriptor?: number;
-  #size = 0;
 
-  append(bytes: Uint8Array): number {
-    const start = this.#size;
+  write(start: number, bytes: Uint8Array): void {
     try {
       this.#descriptor ??= this.#open();
       for (let done = 0; done < bytes.length;) {
@@ -22,8 +20,6 @@ export class ScratchFile implements Scratch {
       const advice = "Free some space there, or set TMPDIR to another folder.";
       throw new LimitError(`Counts could not be spilled to ${tmpdir()} (${code}). ${advice}`, { cause });
     }
-    this.#size += bytes.length;
-    return start;
   }
 
   read(start: number, into: Uint8Array): void {

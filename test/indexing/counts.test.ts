@@ -96,6 +96,31 @@ test("a spool gives back what it spilled", () => {
   scratch.close();
 });
 
+test("a spool uses freed disk space again, and spoils no block that is kept", () => {
+  const step = fc.oneof(fc.record({ words: fc.nat(6) }), fc.record({ freed: fc.nat() }));
+  fc.assert(
+    fc.property(fc.array(step, { size: "medium" }), (steps) => {
+      const scratch = new ScratchFile();
+      const spool = new Spool(0, scratch);
+      const kept = [];
+      for (const [at, { words, freed }] of steps.entries()) {
+        if (freed === undefined) {
+          const data = new Int32Array(words).fill(at);
+          kept.push({ data, block: spool.put(data) });
+        } else for (const { block } of kept.splice(freed % kept.length, 1)) spool.free(block);
+      }
+      for (const { data, block } of kept) expect(spool.words(block)).toEqual(data);
+
+      const { spilledBytes } = spool;
+      for (const { block } of kept) spool.free(block);
+      spool.put(new Uint8Array(spilledBytes));
+      expect(spool.spilledBytes).toBe(spilledBytes);
+      scratch.close();
+    }),
+    { seed: 1 },
+  );
+});
+
 test("pruning while reading keeps the common labels and their counts", async () => {
   const pages = Array.from({ length: 200 }, (_, at) => ({ text: `rare${at} x${at}\nsun moon` }));
   const { window, corpus } = await count({ pages }, { minCount: 5, window: 1 }, { lexiconLabels: 16 });

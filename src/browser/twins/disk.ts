@@ -29,17 +29,17 @@ export function writeSplits(): never {
 
 /** Keeps in memory what Node would spill. */
 export class ScratchFile implements Scratch {
-  readonly #blocks: Uint8Array[] = [];
+  readonly #blocks = new Map<number, Uint8Array>();
 
-  append(bytes: Uint8Array): number {
-    return this.#blocks.push(bytes.slice()) - 1;
+  write(start: number, bytes: Uint8Array): void {
+    this.#blocks.set(start, bytes.slice());
   }
 
   read(start: number, into: Uint8Array): void {
-    into.set(this.#blocks[start].subarray(0, into.length));
+    into.set(this.#blocks.get(start)!.subarray(0, into.length));
   }
 
   close(): void {
-    this.#blocks.length = 0;
+    this.#blocks.clear();
   }
 }
