@@ -10,7 +10,8 @@
 //     total = fold(total, sum);
 //   }
 //
-// Hot loops are written `do … while`. In a loop that may run no times, V8 builds each constant again on every pass.
+// V8 moves nothing out of a loop, and builds a constant lane from three instructions wherever it is used. So a hot loop
+// takes its lanes from before it starts, with constants `pinned`, or loads them from a table.
 
 export const LANE_BYTES: usize = ASC_FEATURE_SIMD ? 16 : 4;
 /** Four floats: one SIMD lane, or four scalar ones. */
@@ -239,6 +240,19 @@ export function addExcess(sum: Words, a: Words, b: Words): Words {
 export function totalPairs(sum: Words): Words {
   if (ASC_FEATURE_SIMD) return i32x4.extadd_pairwise_i16x8_u(sum);
   else return sum;
+}
+
+// Constants for loops.
+
+const ZERO = memory.data(4, 4);
+
+/** As `splatWord`, but hidden from Binaryen, which would copy a constant into the loop that uses it. */
+export function pinnedWord(value: i32): Words {
+  return splatWord(value | load<i32>(ZERO));
+}
+
+export function pinned(value: f32): Lane {
+  return fromBits(pinnedWord(reinterpret<i32>(value)));
 }
 
 // Moves, for a `T` that is `Lane` or `Words`.

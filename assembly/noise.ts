@@ -1,11 +1,17 @@
-import { addWords, mulWords, shiftRight, splatWord, xor } from "./lanes";
+import { addWords, broadcast, mulWords, shiftRight, splatWord, xor } from "./lanes";
 
-const GOLDEN = i32(0x9e3779b9);
+/** From one index's seed to the next. */
+export const GOLDEN = i32(0x9e3779b9);
+const MIXER = memory.data<i32>([0x21f0aaad]);
 
-/** Random bits for each of `indices`, from the stream that `key` names. */
-export function noise(key: i32, indices: Words): Words {
-  let words = mulWords(addWords(indices, splatWord(key)), splatWord(GOLDEN));
-  words = mulWords(xor(words, shiftRight(words, 16)), splatWord(0x21f0aaad));
+/** The seed of each of `indices`, in the stream that `key` names. */
+export function seedsOf(key: i32, indices: Words): Words {
+  return mulWords(addWords(indices, splatWord(key)), splatWord(GOLDEN));
+}
+
+/** Random bits for each seed. */
+export function noise(seeds: Words): Words {
+  const words = mulWords(xor(seeds, shiftRight(seeds, 16)), broadcast<Words>(MIXER));
   return xor(words, shiftRight(words, 15));
 }
 

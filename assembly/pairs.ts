@@ -1,6 +1,6 @@
 // Rounds floats to 16-bit integers, two to a word, and arranges them for `tile`. Integer sums are exact in any order,
 // and run two to four times as fast as float ones.
-import { LANE_BYTES, PANEL_BYTES, add, loadLane, mul, pairOf, splat, toBits, transposeSquare } from "./lanes";
+import { LANE_BYTES, PANEL_BYTES, add, loadLane, mul, pairOf, pinned, splat, toBits, transposeSquare } from "./lanes";
 
 /** Adding 1.5 · 2²³ rounds a float, and leaves the integer in its low bits. */
 export const SIGNED: f32 = 12582912;
@@ -30,8 +30,10 @@ export function roundRows(rows: usize, count: usize, rowBytes: usize, scale: f32
   const half = rowBytes / 2;
   if (count === 0) return;
   const end = rows + count * rowBytes;
+  const scales = splat(scale);
+  const rounders = pinned(rounder);
   do {
-    inline.always(roundPairs(rows, rows + half, half, splat(scale), splat(rounder), out));
+    inline.always(roundPairs(rows, rows + half, half, scales, rounders, out));
     rows += rowBytes;
     out += half;
   } while (rows < end);

@@ -1,5 +1,5 @@
 // Matrix products over padded rows: exact in float32, or rounded to 16-bit integers for training.
-import { PANEL_BYTES, splat } from "./lanes";
+import { PANEL_BYTES, pinned, splat } from "./lanes";
 import { SIGNED, roundColumns, roundPairs, scaleFor } from "./pairs";
 import { multiplyRow } from "./row-products";
 import { largestMagnitude } from "./rows";
@@ -32,7 +32,7 @@ function productScale(values: usize, bytes: usize, depth: usize): f32 {
 
 /** Pairs the first half of a matrix's rows with the second half. */
 function roundHalves(rows: usize, bytes: usize, scale: f32, out: usize): void {
-  roundPairs(rows, rows + bytes / 2, bytes / 2, splat(scale), splat(SIGNED), out);
+  roundPairs(rows, rows + bytes / 2, bytes / 2, splat(scale), pinned(SIGNED), out);
 }
 
 /** About A·B, or A·Bᵀ, for a square B, into `out` as `Output` says. */

@@ -9,13 +9,14 @@ import {
   keep,
   loadLane,
   mul,
+  pinnedWord,
   root,
   shiftLeft,
   splat,
   splatWord,
   storeLane,
 } from "./lanes";
-import { noise } from "./noise";
+import { GOLDEN, noise, seedsOf } from "./noise";
 
 /**
  * Zeroes each value with the given chance, and scales up the rest. The key decides which, so the same call on the
@@ -24,16 +25,17 @@ import { noise } from "./noise";
 export function dropOut(values: usize, bytes: usize, chance: f32, key: i32): void {
   const threshold = splatWord(i32((f64(chance) - 0.5) * 4294967296));
   const scale = splat(1 / (1 - chance));
+  const step = pinnedWord(8 * GOLDEN);
   for (let first: usize = 0; first < min(bytes, GROUP_BYTES); first += LANE_BYTES) {
-    let indices = counting(i32(first / 4));
+    let seeds = seedsOf(key, counting(i32(first / 4)));
     let at = values + first;
     do {
       // Each half of a word decides one value.
-      const bits = noise(key, indices);
+      const bits = noise(seeds);
       storeLane(at, keep(mul(loadLane(at), scale), greaterWords(bits, threshold)));
       const far = keep(mul(load<Lane>(at, GROUP_BYTES), scale), greaterWords(shiftLeft(bits, 16), threshold));
       store<Lane>(at, far, GROUP_BYTES);
-      indices = addWords(indices, splatWord(8));
+      seeds = addWords(seeds, step);
     } while ((at += PANEL_BYTES) < values + bytes);
   }
 }

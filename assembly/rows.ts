@@ -9,6 +9,7 @@ import {
   loadNext,
   magnitude,
   mul,
+  pinned,
   splat,
   storeBoth,
   sub,
@@ -64,7 +65,7 @@ export function gatherRows(table: usize, ids: usize, count: usize, rowBytes: usi
 /** to += factor · from */
 export function addScaled(from: usize, factor: f32, to: usize, bytes: usize): void {
   if (bytes === 0) return;
-  const scale = splat(factor);
+  const scale = pinned(factor);
   const end = to + bytes;
   do {
     const near = add(loadLane(to), mul(scale, loadLane(from)));

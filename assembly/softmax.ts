@@ -34,13 +34,15 @@ function accumulateMass(
 ): void {
   const answer = broadcast<Words>(answerId);
   const anchor = broadcast<Words>(anchorId);
+  const tops = splat(top);
+  const scales = splat(scale);
   let first: usize = 0;
   do {
     let sum = zero();
     let at = first;
     do {
       const id = load<Words>(ids + at);
-      const power = exp2(mul(sub(loadLane(scores + at), splat(top)), splat(scale)));
+      const power = exp2(mul(sub(loadLane(scores + at), tops), scales));
       const mass = mul(power, loadLane(weights + at));
       sum = add(sum, drop(mass, or(equalWords(id, answer), equalWords(id, anchor))));
       storeLane(scores + at, sum);

@@ -145,6 +145,9 @@ export function tile<T, Terms, Rows, Output>(
     const past1 = min<usize>(1, rows - 1 - row);
     const past2 = min<usize>(2, rows - 1 - row);
     const past3 = min<usize>(3, rows - 1 - row);
+    const down1 = past1 * aStride;
+    const down2 = past2 * aStride;
+    const down3 = past3 * aStride;
     const first = layout.start(a, row, aStride, aPanelStride);
     const shift = offsets + outBytes + 4 * row;
     let column: usize = 0;
@@ -166,13 +169,13 @@ export function tile<T, Terms, Rows, Output>(
         let value = inline.always(layout.value<T>(values, 0, 0));
         near0 = terms.step(near0, value, near);
         far0 = terms.step(far0, value, far);
-        value = inline.always(layout.value<T>(values, 1, past1 * aStride));
+        value = inline.always(layout.value<T>(values, 1, down1));
         near1 = terms.step(near1, value, near);
         far1 = terms.step(far1, value, far);
-        value = inline.always(layout.value<T>(values, 2, past2 * aStride));
+        value = inline.always(layout.value<T>(values, 2, down2));
         near2 = terms.step(near2, value, near);
         far2 = terms.step(far2, value, far);
-        value = inline.always(layout.value<T>(values, 3, past3 * aStride));
+        value = inline.always(layout.value<T>(values, 3, down3));
         near3 = terms.step(near3, value, near);
         far3 = terms.step(far3, value, far);
         values = layout.next(values, aStride);

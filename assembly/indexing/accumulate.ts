@@ -11,10 +11,10 @@ import {
   loadLane,
   mul,
   or,
+  pinnedWord,
   shiftLeft,
   shiftRight,
   splat,
-  splatWord,
   storeLane,
   zero,
 } from "../lanes";
@@ -25,13 +25,14 @@ const HIGH_HALF = i32(0xffff0000);
 
 /** Rounds rows of floats to bfloat16, into consecutive lines of each strip. */
 export function packStrips(rows: usize, count: usize, rowBytes: usize, lines: usize, stripBytes: usize): void {
-  const half = splatWord(0x8000);
+  const half = pinnedWord(0x8000);
+  const mask = pinnedWord(HIGH_HALF);
   for (let row: usize = 0; row < count; row++) {
     let line = lines + row * LINE_BYTES;
     for (const end = rows + rowBytes; rows < end; rows += 2 * LINE_BYTES, line += stripBytes) {
       for (let at: usize = 0; at < LINE_BYTES; at += LANE_BYTES) {
         const low = shiftRight(addWords(load<Words>(rows + at), half), 16);
-        const high = and(addWords(load<Words>(rows + at, LINE_BYTES), half), splatWord(HIGH_HALF));
+        const high = and(addWords(load<Words>(rows + at, LINE_BYTES), half), mask);
         store<Words>(line + at, or(low, high));
       }
     }
@@ -60,7 +61,7 @@ export function accumulateStrip(
   memories: usize,
   rowBytes: usize,
 ): void {
-  const mask = splatWord(HIGH_HALF);
+  const mask = pinnedWord(HIGH_HALF);
   for (let header = piece; header < piece + bytes;) {
     const memory = memories + load<u32>(header) * rowBytes;
     const end = header + 8 + 8 * load<u32>(header, 4);

@@ -1,5 +1,5 @@
 // The loss and the optimizer of `refine`.
-import { LANE_BYTES, add, div, loadLane, mul, root, splat, storeLane, sub, zero } from "../lanes";
+import { LANE_BYTES, add, div, loadLane, mul, pinned, root, splat, storeLane, sub, zero } from "../lanes";
 import { addScaled, clear } from "../rows";
 import { dot } from "../sums";
 
@@ -28,11 +28,17 @@ export function cosineLoss(rows: usize, pairs: usize, rowBytes: usize, targets: 
 /** One step of Adam (Kingma and Ba, 2015), with decays of 0.9 and 0.99. It clears the gradients. */
 export function adamStep(values: usize, gradients: usize, moments: usize, bytes: usize, rate: f32, step: i32): void {
   const corrected = f32((rate * Math.sqrt(1 - Math.pow(0.99, step))) / (1 - Math.pow(0.9, step)));
+  const size = splat(corrected);
+  const meanDecay = pinned(0.9);
+  const meanGain = pinned(0.1);
+  const squareDecay = pinned(0.99);
+  const squareGain = pinned(0.01);
+  const floor = pinned(1e-8);
   for (let at: usize = 0; at < bytes; at += LANE_BYTES) {
     const gradient = loadLane(gradients + at);
-    const mean = add(mul(splat(0.9), loadLane(moments + at)), mul(splat(0.1), gradient));
-    const square = add(mul(splat(0.99), loadLane(moments + bytes + at)), mul(splat(0.01), mul(gradient, gradient)));
-    const change = div(mul(splat(corrected), mean), add(root(square), splat(1e-8)));
+    const mean = add(mul(meanDecay, loadLane(moments + at)), mul(meanGain, gradient));
+    const square = add(mul(squareDecay, loadLane(moments + bytes + at)), mul(squareGain, mul(gradient, gradient)));
+    const change = div(mul(size, mean), add(root(square), floor));
     storeLane(values + at, sub(loadLane(values + at), change));
     storeLane(moments + at, mean);
     storeLane(moments + bytes + at, square);

@@ -17,6 +17,8 @@ import {
   loadNext,
   mul,
   or,
+  pinned,
+  pinnedWord,
   shiftLeft,
   shiftRight,
   splat,
@@ -42,23 +44,26 @@ const EVEN_BYTES = 0x00ff00ff;
 /** Covers float32's own error. */
 const MARGIN: f32 = 1.05;
 
-function byteOf(at: usize, scale: Lane): Words {
-  return and(toBits(add(mul(loadLane(at), scale), splat(BIASED))), splatWord(0xff));
+function byteOf(at: usize, scale: Lane, rounder: Lane, mask: Words): Words {
+  return and(toBits(add(mul(loadLane(at), scale), rounder)), mask);
 }
 
 /** Writes `rowBytes / 4` bytes for each row, and returns the scale. It uses one panel more than it fills. */
 export function sketchRows(rows: usize, count: usize, rowBytes: usize, out: usize): f32 {
   const scale = scaleFor(largestMagnitude(rows, count * rowBytes), LIMIT);
   const scales = splat(scale);
+  const rounder = pinned(BIASED);
+  const mask = pinnedWord(0xff);
   const quarter = rowBytes / 4;
   const panelBytes = PANEL_ROWS * quarter;
   for (let first: usize = 0; first < count; first += PANEL_ROWS, out += panelBytes) {
     let to = out + panelBytes;
     for (let row = first; row < min(count, first + PANEL_ROWS); row++) {
       for (let at = rows + row * rowBytes, end = at + quarter; at < end; at += LANE_BYTES, to += LANE_BYTES) {
-        const low = or(byteOf(at, scales), shiftLeft(byteOf(at + quarter, scales), 8));
-        const high = or(byteOf(at + 2 * quarter, scales), shiftLeft(byteOf(at + 3 * quarter, scales), 8));
-        store<Words>(to, or(low, shiftLeft(high, 16)));
+        let word = byteOf(at, scales, rounder, mask);
+        word = or(word, shiftLeft(byteOf(at + quarter, scales, rounder, mask), 8));
+        word = or(word, shiftLeft(byteOf(at + 2 * quarter, scales, rounder, mask), 16));
+        store<Words>(to, or(word, shiftLeft(byteOf(at + 3 * quarter, scales, rounder, mask), 24)));
       }
     }
     transpose(out + panelBytes, PANEL_ROWS, quarter, out);
@@ -96,7 +101,7 @@ function sumRows<Terms>(
   out: usize,
 ): void {
   const terms = changetype<Terms>(0);
-  const mask = splatWord(EVEN_BYTES);
+  const mask = pinnedWord(EVEN_BYTES);
   const outBytes: usize = 4 * padded(count);
   for (let column: usize = 0; column < outBytes; column += 2 * LANE_BYTES) {
     let words = sketch + (column / PANEL_BYTES) * PANEL_ROWS * bytes + (column % PANEL_BYTES);
