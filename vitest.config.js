@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 /** The system tests that read the public data in ../shared. KBVEC_WITHOUT_DATA leaves them out; otherwise they fail without it. */
 const needingData = () =>
-  readdirSync("test/system")
-    .map((name) => `test/system/${name}`)
-    .filter((path) => path.endsWith(".test.ts") && readFileSync(path, "utf8").includes("../shared"));
+  globSync("test/system/*.test.ts").filter((path) => readFileSync(path, "utf8").includes("../shared"));
 
 export default defineConfig({
   test: {

@@ -3,9 +3,8 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const beside = (path) => join(import.meta.dirname, path);
 
 export const CLI = beside("../dist/cli.js");
 const PYTHON = process.env.KBVEC_PYTHON ?? "python3";

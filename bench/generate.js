@@ -1,7 +1,6 @@
 // Writes a graph of any size with structure that can be learnt. Its memory does not grow with the graph.
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
 const USAGE = `node bench/generate.js OUT --entities N --facts N [options]
@@ -112,7 +111,7 @@ export function generateGraph(out, { entities, facts, relations = 20, skew = 1, 
   return out;
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (import.meta.main) {
   const names = ["entities", "facts", "relations", "skew", "seed", "held"];
   const options = Object.fromEntries(names.map((name) => [name, { type: "string" }]));
   const { values, positionals } = parseArgs({ options, allowPositionals: true });

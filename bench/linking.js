@@ -26,9 +26,7 @@ const FIGURES = "coverage withVector candidates baseline score errorsRemoved pre
 const LARGE_BYTES = 1e8;
 
 async function testTexts() {
-  const texts = [];
-  for await (const { text } of kbvec.readCorpus(corpus.test)) texts.push(text);
-  return texts;
+  return Array.fromAsync(kbvec.readCorpus(corpus.test), ({ text }) => text);
 }
 
 const PARTS = {

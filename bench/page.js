@@ -9,13 +9,12 @@ export function watchTasks() {
 /** Runs `action` on a page that has the library, with `files` served beside it. */
 export async function inPage(browser, files, headers, action) {
   const server = await serve({ ...libraryPage(files), headers });
-  const page = await browser.newPage();
   try {
+    await using page = await browser.newPage();
     await page.addInitScript(watchTasks);
     await page.goto(server.url);
     return await action(page, server);
   } finally {
-    await page.close();
     server.close();
   }
 }

@@ -45,7 +45,7 @@ function openFacts() {
   const open = new Map();
   for (const [head, relation, tail] of labelled(added)) {
     const [label, fact] = base.entities.find(head) < 0 ? [head, { relation, tail }] : [tail, { head, relation }];
-    if (base.understands(fact)) open.set(label, [...(open.get(label) ?? []), fact]);
+    if (base.understands(fact)) open.getOrInsert(label, []).push(fact);
   }
   return open;
 }

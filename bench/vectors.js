@@ -1,6 +1,6 @@
 // Times files and assessments: node bench/vectors.js DATA [files] [assess]
 // DATA holds text/analogies/.
-import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempDisposableSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { assess, exportVectors, loadVectors } from "../dist/index.js";
@@ -15,22 +15,17 @@ const report = (work, time, detail = "") =>
 const PARTS = {
   async files() {
     const vectors = await generate(numbered(100_000), 300);
-    const folder = mkdtempSync(join(tmpdir(), "kbvec-bench-"));
-    try {
-      for (const format of ["safetensors", "word2vec", "word2vec-binary", "npy", "parquet", "projector"]) {
-        const path = join(folder, format);
-        const write = () => (format === "safetensors" ? vectors.save(path) : exportVectors(vectors, path, { format }));
-        report(
-          `write 100,000 x 300, ${format}`,
-          await milliseconds(write),
-          `${Math.round(statSync(path).size / 1e6)} MB`,
-        );
-        if (/^(safetensors|word2vec)/.test(format))
-          report(`read ${format}`, await milliseconds(() => loadVectors(path)));
-        rmSync(path);
-      }
-    } finally {
-      rmSync(folder, { recursive: true });
+    using folder = mkdtempDisposableSync(join(tmpdir(), "kbvec-bench-"));
+    for (const format of ["safetensors", "word2vec", "word2vec-binary", "npy", "parquet", "projector"]) {
+      const path = join(folder.path, format);
+      const write = () => (format === "safetensors" ? vectors.save(path) : exportVectors(vectors, path, { format }));
+      report(
+        `write 100,000 x 300, ${format}`,
+        await milliseconds(write),
+        `${Math.round(statSync(path).size / 1e6)} MB`,
+      );
+      if (/^(safetensors|word2vec)/.test(format)) report(`read ${format}`, await milliseconds(() => loadVectors(path)));
+      rmSync(path);
     }
   },
 

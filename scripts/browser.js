@@ -26,7 +26,9 @@ export const BUNDLE = {
   metafile: true,
   format: "esm",
   platform: "browser",
-  target: "es2022",
+  // Not every browser has `using`, so it is compiled away.
+  target: "es2025",
+  inject: ["src/browser/dispose.ts"],
   legalComments: "none",
   chunkNames: "chunks/[name]-[hash]",
   // One that has no twin must not break Node's build. test/browser/bundle.test.ts names it.

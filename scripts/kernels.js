@@ -1,15 +1,13 @@
 // Compiles assembly/ to the four WebAssembly builds, and embeds each in a TypeScript module.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const FOLDER = "src/kernels/builds";
 const STAMP = join(FOLDER, "sources.sha256");
 
 function hashSources() {
-  const sources = readdirSync("assembly", { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => join("assembly", name));
+  const sources = globSync("assembly/**/*.ts");
   const hash = createHash("sha256");
   for (const path of ["asconfig.json", "scripts/kernels.js", ...sources.toSorted()]) hash.update(readFileSync(path));
   return hash.digest("hex");

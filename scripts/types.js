@@ -1,6 +1,6 @@
 // Writes dist/types: the declarations that the package's entry reaches, less the members marked as internal.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const FOLDER = join("dist", "types");
@@ -13,11 +13,7 @@ const IMPORT = /^import /;
 const tsc = join("node_modules", "typescript", "bin", "tsc");
 execFileSync(process.execPath, [tsc, "--project", "tsconfig.types.json", "--newLine", "lf"], { stdio: "inherit" });
 
-const texts = new Map(
-  readdirSync(FOLDER, { recursive: true })
-    .filter((name) => name.endsWith(".d.ts"))
-    .map((name) => [join(FOLDER, name), readFileSync(join(FOLDER, name), "utf8")]),
-);
+const texts = new Map(globSync("dist/types/**/*.d.ts").map((path) => [path, readFileSync(path, "utf8")]));
 const wordsOf = (text) => text.match(/\w+/g);
 const importedBy = (declaration) => declaration.match(/\w+(?=,| \}| from)/g);
 /** Other modules' functions are needed only where a type is made from one, or the API passes one on. */

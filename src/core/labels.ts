@@ -112,7 +112,7 @@ export class Labels {
 
   /** @internal Lets users type `prefix:name` for labels that begin with `iri`. The first meaning of a prefix stays. */
   addPrefix(prefix: string, iri: string): void {
-    if (!this.#prefixes.has(prefix)) this.#prefixes.set(prefix, iri);
+    this.#prefixes.getOrInsert(prefix, iri);
   }
 
   /** The label's display name, where it has one. */

@@ -30,7 +30,7 @@ async function answerSections(
   options: AssessOptions,
 ) {
   const found = new Map<string, number>();
-  const find = (term: string) => found.get(term) ?? found.set(term, lexicon.find(term)).get(term)!;
+  const find = (term: string) => found.getOrInsertComputed(term, () => lexicon.find(term));
   const covered = sections.flatMap(({ questions }, section) =>
     questions
       .map(({ given, answers }) => ({ section, given: given.map(find) as Given, answers }))
@@ -44,7 +44,7 @@ async function answerSections(
   );
   const credits = sections.map((): number[] => []);
   const canonical = new Map<number, number>();
-  const canonicalOf = (id: number) => canonical.get(id) ?? canonical.set(id, lexicon.canonical(id)).get(id)!;
+  const canonicalOf = (id: number) => canonical.getOrInsertComputed(id, () => lexicon.canonical(id));
   covered.forEach(({ section, given, answers }, question) => {
     const guess = guesses[question].find((id) => !given.includes(canonicalOf(id)));
     credits[section].push(Number(guess !== undefined && answers.some((answer) => find(answer) === canonicalOf(guess))));

@@ -30,7 +30,7 @@ export class Taxonomy {
     const lineageOf = this.#lineages(parents);
     const byEntity = new Map<string, Set<number>>();
     for (const [entity, type] of types) {
-      for (const id of lineageOf(type)) byEntity.set(entity, (byEntity.get(entity) ?? new Set()).add(id));
+      for (const id of lineageOf(type)) byEntity.getOrInsertComputed(entity, () => new Set()).add(id);
     }
     this.typed = byEntity.size;
     for (const ids of byEntity.values()) for (const id of ids) this.#sizes[id] = (this.#sizes[id] ?? 0) + 1;

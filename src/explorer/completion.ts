@@ -11,8 +11,7 @@ const MOST_AHEAD = 500_000;
 const folded = new WeakMap<Labels, string[]>();
 
 function foldedOf(labels: Labels): (id: number) => string {
-  const texts = folded.get(labels) ?? Array.from<string>({ length: labels.size });
-  folded.set(labels, texts);
+  const texts = folded.getOrInsertComputed(labels, () => Array.from<string>({ length: labels.size }));
   return (id) => (texts[id] ??= fold(shownAt(labels, id)));
 }
 

@@ -49,7 +49,7 @@ export function mergeSameAs(graph: Graph, fixed?: Int32Array): Graph {
   const entities = graph.entities.select(indices(leaders.length));
   const members = new Map<number, number[]>();
   leaders.forEach((leader, id) => {
-    if (leader !== id) (members.get(leader) ?? members.set(leader, []).get(leader)!).push(id);
+    if (leader !== id) members.getOrInsert(leader, []).push(id);
   });
   for (const [leader, ids] of members) {
     const name = [leader, ...ids].map((id) => entities.nameOf(id)).find(Boolean);

@@ -49,9 +49,7 @@ export class Knowledge {
 
   /** All parents must be added before any type. */
   addParent(child: string, parent: string): void {
-    const label = this.#classLabel(child);
-    if (!this.#parents.has(label)) this.#parents.set(label, []);
-    this.#parents.get(label)!.push(this.#classLabel(parent));
+    this.#parents.getOrInsert(this.#classLabel(child), []).push(this.#classLabel(parent));
   }
 
   /** Gives the entity the class and all of its ancestors. */

@@ -69,7 +69,7 @@ export async function countWindows(
     sums: Array.from({ length: threads }, () => layout.words(labels)),
     pieces: Array.from({ length: slots }, () => layout.bytes(pieceBytes)),
   };
-  const team = await Team.start(platform, layout, threads, options);
+  using team = await Team.start(platform, layout, threads, options);
   const { machine } = team;
   machine.floats(plan.weights, window).set(positionWeights);
   const tokens = new Int32Array(machine.memory.buffer, plan.tokens, capacity);
@@ -91,27 +91,23 @@ export async function countWindows(
   }
 
   const segments: Matrix[] = [];
-  try {
-    let length = 1;
-    let done = 0;
-    tokens[0] = BREAK;
-    for (const { entries, fraction } of tape.replay()) {
-      for (let at = 0; at < entries.length;) {
-        const part = entries.subarray(at, at + capacity - 1 - length);
-        length = appendTokens(part, tokens, length);
-        at += part.length;
-        if (length < capacity - 1) continue;
-        // The unfinished line moves to the next segment, unless it is so long that a cut in it hardly matters.
-        const lastBreak = tokens.lastIndexOf(BREAK, length - 1);
-        const end = lastBreak > capacity / 2 ? lastBreak : length;
-        segments.push(await countSegment(end, done, (done = fraction)));
-        tokens.copyWithin(1, end + 1, length);
-        length = Math.max(1, length - end);
-      }
+  let length = 1;
+  let done = 0;
+  tokens[0] = BREAK;
+  for (const { entries, fraction } of tape.replay()) {
+    for (let at = 0; at < entries.length;) {
+      const part = entries.subarray(at, at + capacity - 1 - length);
+      length = appendTokens(part, tokens, length);
+      at += part.length;
+      if (length < capacity - 1) continue;
+      // The unfinished line moves to the next segment, unless it is so long that a cut in it hardly matters.
+      const lastBreak = tokens.lastIndexOf(BREAK, length - 1);
+      const end = lastBreak > capacity / 2 ? lastBreak : length;
+      segments.push(await countSegment(end, done, (done = fraction)));
+      tokens.copyWithin(1, end + 1, length);
+      length = Math.max(1, length - end);
     }
-    if (length > 1) segments.push(await countSegment(length, done, 1));
-  } finally {
-    team.stop();
   }
+  if (length > 1) segments.push(await countSegment(length, done, 1));
   return mergeMatrices(job, labels, segments);
 }

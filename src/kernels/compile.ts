@@ -13,14 +13,6 @@ const SIMD_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 12
 
 const compiled = new Map<string, WebAssembly.Module>();
 
-/** A plain loop: `Uint8Array.from` would step an iterator through the text, at every start. */
-function fromBase64(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 async function compileBytes(bytes: Uint8Array): Promise<WebAssembly.Module> {
   const source = bytes as Uint8Array<ArrayBuffer>;
   return WebAssembly.compile(source).catch((cause) => {
@@ -40,7 +32,7 @@ export async function compileKernels(choice: RunOptions["kernels"], shared: bool
   let module = compiled.get(name);
   if (!module) {
     const { default: base64 } = await BUILDS[name]();
-    module = await compileBytes(fromBase64(base64));
+    module = await compileBytes(Uint8Array.fromBase64(base64));
     compiled.set(name, module);
   }
   return module;

@@ -21,7 +21,7 @@ export function workerFailure(cause: unknown): KbvecError {
 
 /**
  * Threads on one memory. With several, workers do the work and the calling thread stays free; with one, the calling
- * thread does it, so callers keep each task short. Call `stop` when done.
+ * thread does it, so callers keep each task short. Declare one with `using`, or call `stop` when done.
  */
 export class Team {
   readonly #platform: Platform;
@@ -82,6 +82,10 @@ export class Team {
   stop(): void {
     this.#signal?.removeEventListener("abort", this.#onAbort);
     for (const worker of this.#workers.splice(0)) worker.stop();
+  }
+
+  [Symbol.dispose](): void {
+    this.stop();
   }
 
   #post(index: number, request: Request): void {

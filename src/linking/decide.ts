@@ -94,8 +94,7 @@ export function weighMentions(knowledge: Knowledge, cut: Cut, leastPromise: numb
     for (const { mention, asked, trust } of all) {
       const before = trust > 0 ? spoken++ : spoken;
       if (!asked) continue;
-      if (!byPhrase.has(mention.phrase)) byPhrase.set(mention.phrase, weighPhrase(mention.phrase));
-      const { voter, titles, shared } = byPhrase.get(mention.phrase)!;
+      const { voter, titles, shared } = byPhrase.getOrInsertComputed(mention.phrase, weighPhrase);
       const { candidates } = voter.entry;
       const others = neighborsAmong(speakers, voter, before, spoken);
       const spelling = spellingEvidence(knowledge, passage, mention, candidates);

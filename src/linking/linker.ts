@@ -57,9 +57,7 @@ export class Linker {
 
   /** The links in the order of the text. Found ones never overlap. */
   async link(text: string, options: LinkOptions = {}): Promise<EntityLink[]> {
-    const all: EntityLink[][] = [];
-    for await (const links of this.linkChunks([text], options)) all.push(links);
-    return all.flat();
+    return (await Array.fromAsync(this.linkChunks([text], options))).flat();
   }
 
   /** As `link`, for a text of any length that comes in pieces. It yields the links of one passage at a time. */

@@ -80,28 +80,24 @@ export class DensityScorer implements Scorer {
     const byAnchor = sortByColumn(queries, 0, shape.entityCount, sortByColumn(queries, 2, shape.entityCount).order);
     const { order, starts } = sortByColumn(queries, 1, 2 * shape.relationCount, byAnchor.order);
     const standings = new Uint32Array(2 * count);
-    const team = await Team.start(platform, layout, threads, run);
-    try {
-      putWeights(team.machine, resident, model.weights);
-      if (!areFinite(team.machine, resident)) throw notFinite();
-      for (let direction = 0; direction < 2 * shape.relationCount; direction++) {
-        const own = order.subarray(starts[direction], starts[direction + 1]);
-        if (own.length === 0) continue;
-        const { groups, slots } = groupQueries(queries, own, known);
-        const loaded = loadDirection(team.machine, field, facts.of(direction >> 1), direction);
-        const counts = await rankGroups(team, { field, scratch, variance }, loaded, groups, (share) =>
-          options.onProgress?.({ stage: "ranking", fraction: (starts[direction] + share * own.length) / count }),
-        );
-        own.forEach((query, at) => {
-          // An answer that is not left out ties with itself.
-          const isListed = known?.has(queries[3 * query], direction, queries[3 * query + 2]);
-          standings[2 * query] = counts[2 * slots[at]];
-          standings[2 * query + 1] = counts[2 * slots[at] + 1] - (isListed ? 0 : 1);
-        });
-      }
-      return standings;
-    } finally {
-      team.stop();
+    using team = await Team.start(platform, layout, threads, run);
+    putWeights(team.machine, resident, model.weights);
+    if (!areFinite(team.machine, resident)) throw notFinite();
+    for (let direction = 0; direction < 2 * shape.relationCount; direction++) {
+      const own = order.subarray(starts[direction], starts[direction + 1]);
+      if (own.length === 0) continue;
+      const { groups, slots } = groupQueries(queries, own, known);
+      const loaded = loadDirection(team.machine, field, facts.of(direction >> 1), direction);
+      const counts = await rankGroups(team, { field, scratch, variance }, loaded, groups, (share) =>
+        options.onProgress?.({ stage: "ranking", fraction: (starts[direction] + share * own.length) / count }),
+      );
+      own.forEach((query, at) => {
+        // An answer that is not left out ties with itself.
+        const isListed = known?.has(queries[3 * query], direction, queries[3 * query + 2]);
+        standings[2 * query] = counts[2 * slots[at]];
+        standings[2 * query + 1] = counts[2 * slots[at] + 1] - (isListed ? 0 : 1);
+      });
     }
+    return standings;
   }
 }

@@ -52,12 +52,8 @@ export class ModelScorer implements Scorer {
     const layout = new Layout("Ranking", "Ask fewer queries at a time.");
     const candidates = planCandidates(layout, this.shape, this.weights, queries);
     const scan = new Scan(layout, candidates, threads, queries, known, top);
-    const team = await Team.start(this.platform, layout, threads, run);
-    try {
-      team.wake();
-      return await read(scan, team);
-    } finally {
-      team.stop();
-    }
+    using team = await Team.start(this.platform, layout, threads, run);
+    team.wake();
+    return await read(scan, team);
   }
 }

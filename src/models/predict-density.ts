@@ -72,8 +72,7 @@ export async function bestByDensity(predictor: Predictor, queries: Query[], opti
   const { model, engine, calibration } = predictor;
   const { variance = calibration.variance } = predictor.options;
   requireFacts(model.facts, "the density");
-  if (!started.has(model)) started.set(model, startFields(model));
-  const fields = await started.get(model)!;
+  const fields = await started.getOrInsertComputed(model, startFields);
   const ranked: Ranked[][] = Array.from({ length: queries.length });
   const order = indices(queries.length).sort((a, b) => queries[a].direction - queries[b].direction);
   for (const [done, at] of order.entries()) {

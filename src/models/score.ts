@@ -50,11 +50,9 @@ export function labelTriple(
 /** Decodes each label once, however many rows have it. */
 function remembered(labels: Labels): Naming {
   const [texts, names] = [new Map<number, string>(), new Map<number, string>()];
-  const recall = (seen: Map<number, string>, id: number, read: () => string) =>
-    seen.get(id) ?? seen.set(id, read()).get(id)!;
   return {
-    at: (id) => recall(texts, id, () => labels.at(id)),
-    nameOf: (id) => (labels.named ? recall(names, id, () => labels.nameOf(id) ?? "") : undefined),
+    at: (id) => texts.getOrInsertComputed(id, () => labels.at(id)),
+    nameOf: (id) => (labels.named ? names.getOrInsertComputed(id, () => labels.nameOf(id) ?? "") : undefined),
   };
 }
 

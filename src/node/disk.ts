@@ -28,11 +28,8 @@ export const disk: Disk = {
   removeFolder: (path) => rmdir(path).catch(() => {}),
 
   async flush(path) {
-    const handle = await open(path, "r+").catch(failing(path));
-    await handle
-      .sync()
-      .catch(failing(path))
-      .finally(() => handle.close());
+    await using handle = await open(path, "r+").catch(failing(path));
+    await handle.sync().catch(failing(path));
   },
 
   async move(from, to) {

@@ -17,6 +17,8 @@ export const notAFile = (file: string, action: "read" | "write"): InputError =>
 
 /** A failed system call as one sentence that names the file. Any other error passes through. */
 export function explainFailure(error: unknown, file: string, action: "read" | "write"): unknown {
+  // A file that could not be written may fail to close as well.
+  if (error instanceof SuppressedError) return explainFailure(error.suppressed, file, action);
   const { code, syscall, message } = (error ?? {}) as NodeJS.ErrnoException;
   if (!code || !syscall) return error;
   if (code === "ENOENT") {

@@ -15,5 +15,5 @@ export async function writeSplits(graph: Graph, folder: string): Promise<string[
     contents.set("names.csv", encodeNames([entities, relations]));
 
   await writeFolder(folder, contents);
-  return [...contents.keys()].map((name) => join(folder, name));
+  return Array.from(contents.keys(), (name) => join(folder, name));
 }

@@ -30,7 +30,7 @@ export class ScratchFile implements Scratch {
     }
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
     this.#descriptor = undefined;
   }

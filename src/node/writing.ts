@@ -85,13 +85,9 @@ async function staging(work: (stage: Stager) => Promise<void>): Promise<void> {
 }
 
 async function writeNewFile(path: string, chunks: Chunks, mode?: number, isFlushed = true): Promise<void> {
-  const handle = await open(path, "wx", mode);
-  try {
-    await writeFile(handle, chunks);
-    if (isFlushed) await handle.sync();
-  } finally {
-    await handle.close();
-  }
+  await using handle = await open(path, "wx", mode);
+  await writeFile(handle, chunks);
+  if (isFlushed) await handle.sync();
 }
 
 /** Gives the step that puts the file in place, where it needs one. */

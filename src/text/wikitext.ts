@@ -150,8 +150,7 @@ function find(pattern: RegExp, text: string, from: number): RegExpExecArray | nu
 const closingTags = new Map<string, RegExp>();
 
 function closingTag(name: string): RegExp {
-  if (!closingTags.has(name)) closingTags.set(name, new RegExp(`</${name}\\s*>`, "gi"));
-  return closingTags.get(name)!;
+  return closingTags.getOrInsertComputed(name, () => new RegExp(`</${name}\\s*>`, "gi"));
 }
 
 /** Undefined for an article that nests past `MOST_NESTING`. */

@@ -31,8 +31,7 @@ class Selection {
   }
 
   add(id: number): number {
-    if (!this.#places.has(id)) this.#places.set(id, this.size);
-    return this.#places.get(id)!;
+    return this.#places.getOrInsert(id, this.size);
   }
 
   /** The selected rows of a table that has `count`. */
@@ -68,22 +67,18 @@ export async function inferVector(model: Model, given: readonly OpenFact[], opti
   const shape = { model: model.settings.model, dim, entityCount: own + 1, relationCount: relations.size };
   const settings = settlingSettings(model.settings, shape, countFacts(facts));
   const run = { kernels: model.options.kernels, ...options, threads: 1 };
-  const settler = await Settler.start(model.platform, shape, settings, MOST_SHOWN, run);
-  try {
-    const old = {
-      entities: entities.rowsOf(model.weights.entities, model.entities.size),
-      parameters: relations.rowsOf(model.weights.parameters, model.relations.size),
-    };
-    settler.begin(old, new Uint8Array(own + 1).fill(1, 0, own), facts);
-    await settler.brake(sample(MOST_PROBED), {
-      entities: new Float32Array(own + 1).fill(Infinity).fill(NEWCOMER_HISTORY, own),
-      relations: new Float32Array(relations.size).fill(Infinity),
-    });
-    // Each bystander stands for its share of the whole model's entities.
-    const standsFor = model.entities.size / bystanders;
-    settler.boost(new Float32Array(own + 1).fill(1).fill(standsFor, 0, bystanders).fill(OWN_BOOST, own));
-    return (await settler.run(INFER_EPOCHS, () => sample(MOST_SHOWN))).entities.slice(own * dim);
-  } finally {
-    settler.stop();
-  }
+  using settler = await Settler.start(model.platform, shape, settings, MOST_SHOWN, run);
+  const old = {
+    entities: entities.rowsOf(model.weights.entities, model.entities.size),
+    parameters: relations.rowsOf(model.weights.parameters, model.relations.size),
+  };
+  settler.begin(old, new Uint8Array(own + 1).fill(1, 0, own), facts);
+  await settler.brake(sample(MOST_PROBED), {
+    entities: new Float32Array(own + 1).fill(Infinity).fill(NEWCOMER_HISTORY, own),
+    relations: new Float32Array(relations.size).fill(Infinity),
+  });
+  // Each bystander stands for its share of the whole model's entities.
+  const standsFor = model.entities.size / bystanders;
+  settler.boost(new Float32Array(own + 1).fill(1).fill(standsFor, 0, bystanders).fill(OWN_BOOST, own));
+  return (await settler.run(INFER_EPOCHS, () => sample(MOST_SHOWN))).entities.slice(own * dim);
 }

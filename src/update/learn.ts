@@ -100,22 +100,18 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const settings = { ...settlingSettings(model.settings, shape, factCount), seed, updates: epochs * epochFacts };
   const random = new Random(seed, factCount, shape.entityCount);
 
-  const settler = await Settler.start(platform, shape, settings, Math.max(PROBE_FACTS, epochFacts), options);
-  try {
-    // A table on disk is read only once it is known to fit.
-    const old = { ...model.weights, entities: allOf(model.weights.entities) };
-    settler.begin(old, isKept, fresh);
-    const history = historyOf(model, change, fresh, isKept, freeze);
-    await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), history);
-    settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
-    const weights = await settler.run(epochs, (epoch) => {
-      options.onProgress?.({ stage: "updating", fraction: epoch / epochs });
-      return joinFacts([fresh, drawFacts(settled, replayed, random)]);
-    });
-    // A row that takes a step of no length is still scaled to its constraint, which can change its last bit.
-    copyStill(old, history, shape, weights);
-    return { weights, updates: settings.updates };
-  } finally {
-    settler.stop();
-  }
+  using settler = await Settler.start(platform, shape, settings, Math.max(PROBE_FACTS, epochFacts), options);
+  // A table on disk is read only once it is known to fit.
+  const old = { ...model.weights, entities: allOf(model.weights.entities) };
+  settler.begin(old, isKept, fresh);
+  const history = historyOf(model, change, fresh, isKept, freeze);
+  await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), history);
+  settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
+  const weights = await settler.run(epochs, (epoch) => {
+    options.onProgress?.({ stage: "updating", fraction: epoch / epochs });
+    return joinFacts([fresh, drawFacts(settled, replayed, random)]);
+  });
+  // A row that takes a step of no length is still scaled to its constraint, which can change its last bit.
+  copyStill(old, history, shape, weights);
+  return { weights, updates: settings.updates };
 }

@@ -131,7 +131,7 @@ export class Settler {
     return this.trainer.take();
   }
 
-  stop(): void {
+  [Symbol.dispose](): void {
     this.trainer.team.stop();
   }
 

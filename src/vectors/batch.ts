@@ -74,8 +74,7 @@ function placeAnalogies(machine: Machine, { stage, regions, terms }: Plan, quest
       // A new section shares no terms with the last, and the last one's would only slow it down.
       if (end - first > 2 * placeOf.size && !questions[end].some((id) => placeOf.has(id))) break;
       for (const [role, id] of questions[end].entries()) {
-        if (!placeOf.has(id)) placeOf.set(id, placeOf.size);
-        places[3 * end + role] = placeOf.get(id)!;
+        places[3 * end + role] = placeOf.getOrInsert(id, placeOf.size);
       }
     }
     stage.rows(machine, [...placeOf.keys()], at);
@@ -105,29 +104,25 @@ async function searchBatch<Query>(
   const threads = countThreads(platform, options, (queries.length * among.length * table.dim) / WORK_A_THREAD);
   const planned = plan(table, queries.length, among.length, top, threads);
   const { layout, stage, pass, slab, regions } = planned;
-  const team = await Team.start(platform, layout, threads, options);
+  using team = await Team.start(platform, layout, threads, options);
   const { machine } = team;
   const results: Scored[][] = [];
-  try {
-    team.wake();
-    for (let first = 0; first < queries.length; first += pass) {
-      const own = queries.slice(first, first + pass);
-      const groups = place(machine, planned, own, table.metric);
-      const job = { ...regions, groups, top, comparator: comparatorOf(table.metric), rowBytes: stage.rowBytes };
-      clearHeaps(machine, regions.heaps, own.length, top);
-      for (let start = 0; start < among.length; start += slab) {
-        const fraction = (first + (own.length * start) / among.length) / queries.length;
-        options.onProgress?.({ stage: "searching", fraction });
-        const ids = among.subarray(start, start + slab);
-        stage.rows(machine, ids, regions.candidates);
-        await team.run(search, { ...job, firstCandidate: start, candidateCount: ids.length });
-      }
-      for (let query = 0; query < own.length; query++) {
-        results.push(readHeap(machine, regions.heaps, query, top).map(({ id, score }) => ({ id: among[id], score })));
-      }
+  team.wake();
+  for (let first = 0; first < queries.length; first += pass) {
+    const own = queries.slice(first, first + pass);
+    const groups = place(machine, planned, own, table.metric);
+    const job = { ...regions, groups, top, comparator: comparatorOf(table.metric), rowBytes: stage.rowBytes };
+    clearHeaps(machine, regions.heaps, own.length, top);
+    for (let start = 0; start < among.length; start += slab) {
+      const fraction = (first + (own.length * start) / among.length) / queries.length;
+      options.onProgress?.({ stage: "searching", fraction });
+      const ids = among.subarray(start, start + slab);
+      stage.rows(machine, ids, regions.candidates);
+      await team.run(search, { ...job, firstCandidate: start, candidateCount: ids.length });
     }
-  } finally {
-    team.stop();
+    for (let query = 0; query < own.length; query++) {
+      results.push(readHeap(machine, regions.heaps, query, top).map(({ id, score }) => ({ id: among[id], score })));
+    }
   }
   return results;
 }

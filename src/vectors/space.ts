@@ -110,8 +110,7 @@ export class Space {
 
   #pool(kind?: Kind): Pool {
     if (kind === "entity" && !this.table.kinds) kind = undefined;
-    if (!this.#pools.has(kind)) this.#pools.set(kind, { ids: idsOf(this.table, kind), searched: false });
-    return this.#pools.get(kind)!;
+    return this.#pools.getOrInsertComputed(kind, () => ({ ids: idsOf(this.table, kind), searched: false }));
   }
 
   /** Undefined where a sketch would not help, or does not fit the memory: a scan gives the same answer. */

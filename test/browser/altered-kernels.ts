@@ -1,6 +1,6 @@
 import simd from "../../src/kernels/builds/simd.js";
 
-export const builtIn = () => Uint8Array.from(Buffer.from(simd, "base64"));
+export const builtIn = () => Uint8Array.fromBase64(simd);
 
 const EXPORT_SECTION = 7;
 

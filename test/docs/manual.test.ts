@@ -1,12 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import * as kbvec from "../../dist/index.js";
 import { createProgram } from "../../src/cli/program.js";
 
-const MANUAL = readdirSync("docs", { recursive: true })
-  .filter((name) => name.endsWith(".md"))
-  .map((name) => join("docs", name));
+const MANUAL = globSync("docs/**/*.md");
 const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", join("examples", "README.md"), ...MANUAL];
 
 const prose = (page) => readFileSync(page, "utf8").replaceAll(/^```.*?^```/gms, "");

@@ -8,14 +8,8 @@ import { chunked } from "./graph-fixtures.js";
 
 const inputOf = (content, sizes?) => ({ name: "f", chunks: chunked(content, sizes) });
 
-async function collect(items) {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
-
 const textOf = async (content, options?, sizes?) =>
-  (await collect(readText(inputOf(content, sizes), options))).join("");
+  (await Array.fromAsync(readText(inputOf(content, sizes), options))).join("");
 
 test("lines and their numbers depend neither on the encoding, nor on the line ends, nor on the chunks", async () => {
   const line = fc.string({ unit: fc.constantFrom("a", "é", "東", "😀", "\t"), minLength: 1 });
@@ -34,7 +28,7 @@ test("lines and their numbers depend neither on the encoding, nor on the line en
     fc.constantFrom(...encodings),
     sizes,
     async (lines, end, encode, cuts) => {
-      const batches = await collect(readLines(inputOf(encode(lines.join(end)), cuts)));
+      const batches = await Array.fromAsync(readLines(inputOf(encode(lines.join(end)), cuts)));
       const numbered = batches.flatMap(({ first, lines }) => lines.map((text, at) => [first + at, text]));
       expect(numbered).toEqual(lines.map((text, at) => [at + 1, text]));
     },
@@ -65,7 +59,9 @@ test("an endless line is refused soon after the limit", async () => {
   async function* endless() {
     for (const chunk = new Uint8Array(1 << 16).fill(97); ; sent += chunk.length) yield chunk;
   }
-  await expect(collect(readLines({ name: "f", chunks: endless() }))).rejects.toThrow("f:1: the line passes the limit");
+  await expect(Array.fromAsync(readLines({ name: "f", chunks: endless() }))).rejects.toThrow(
+    "f:1: the line passes the limit",
+  );
   expect(sent).toBeLessThan(1.1 * MAX_LINE);
 });
 
@@ -81,7 +77,9 @@ test.each(Object.entries(COMPRESSED))("%s reads every stream, and refuses every 
   for (const size of [1, 7, Infinity]) expect(await textOf(two, {}, [size])).toBe(SAMPLE + SAMPLE);
   for (let length = 4; length < two.length; length++) {
     if (length === one.length) continue;
-    await expect(collect(readBytes(inputOf(two.subarray(0, length)))), `${length}`).rejects.toThrow("ends early");
+    await expect(Array.fromAsync(readBytes(inputOf(two.subarray(0, length)))), `${length}`).rejects.toThrow(
+      "ends early",
+    );
   }
 });
 
@@ -93,7 +91,7 @@ test.each([
   for (let bit = 8 * magicBytes; bit < 8 * COMPRESSED[name].length; bit += name === "zstd" ? 1 : 5) {
     const damaged = Buffer.from(COMPRESSED[name]);
     damaged[bit >> 3] ^= 1 << (bit & 7);
-    const outcome = await collect(readBytes(inputOf(damaged))).then(
+    const outcome = await Array.fromAsync(readBytes(inputOf(damaged))).then(
       (chunks) => Buffer.concat(chunks).toString(),
       ({ message }) => message,
     );

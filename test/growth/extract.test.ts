@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { extract, readGraph, writeExtracted } from "../../src/node/index.js";
-import { collect, temporary } from "./fixtures.js";
+import { temporary } from "./fixtures.js";
 
 const factsOf = async (text) =>
-  (await collect(extract({ text }, { threads: 1 }))).map(({ head, relation, tail }) => `${head} ${relation} ${tail}`);
+  (await Array.fromAsync(extract({ text }, { threads: 1 }))).map(
+    ({ head, relation, tail }) => `${head} ${relation} ${tail}`,
+  );
 
 test.each([
   ["The angry people quickly built three small houses.", ["people build houses"]],
@@ -42,7 +44,7 @@ test.each([
 test("the commonest verbs stay, and the rest are counted", async () => {
   const text = "People build houses. The storm destroyed the bridge. Birds build nests.";
   let report;
-  const facts = await collect(
+  const facts = await Array.fromAsync(
     extract({ title: "Notes", text }, { verbs: 1, threads: 1, onReport: (r) => (report = r) }),
   );
   expect(facts).toEqual([
@@ -56,7 +58,7 @@ test("workers give what one thread does, in the same order", async () => {
   const documents = ["Birds build nests.", "People build houses.", "The storm destroyed the bridge."].map((text) => ({
     text: text + " ".repeat(2 ** 20),
   }));
-  const [one, two] = await Promise.all([1, 2].map((threads) => collect(extract(documents, { threads }))));
+  const [one, two] = await Promise.all([1, 2].map((threads) => Array.fromAsync(extract(documents, { threads }))));
   expect(one.map(({ head }) => head)).toEqual(["birds", "people", "storm"]);
   expect(two).toEqual(one);
 });
@@ -87,6 +89,8 @@ test("labels and sentences that a spreadsheet would run or join are guarded, and
 
 test("bad input is refused", async () => {
   await expect(factsOf(" \n")).rejects.toThrow("holds no text");
-  await expect(collect(extract({ text: "a" }, { verbs: 0 }))).rejects.toThrow("verbs must be");
-  await expect(collect(extract({ text: "a" }, { threads: 1, signal: AbortSignal.abort() }))).rejects.toThrow("abort");
+  await expect(Array.fromAsync(extract({ text: "a" }, { verbs: 0 }))).rejects.toThrow("verbs must be");
+  await expect(Array.fromAsync(extract({ text: "a" }, { threads: 1, signal: AbortSignal.abort() }))).rejects.toThrow(
+    "abort",
+  );
 });

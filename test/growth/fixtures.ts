@@ -4,12 +4,6 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { triplesOf } from "../answers/fixtures.js";
 
-export async function collect(items) {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
-
 /** A path in a folder that is removed when the test ends. */
 export function temporary(name) {
   const root = mkdtempSync(join(tmpdir(), "kbvec-"));

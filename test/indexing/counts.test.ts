@@ -88,19 +88,18 @@ test("small buffers, merged in more than one round, give the same counts", async
 });
 
 test("a spool gives back what it spilled", () => {
-  const scratch = new ScratchFile();
+  using scratch = new ScratchFile();
   const spool = new Spool(8, scratch);
   const blocks = [[1, 2], [3], [4, 5, 6]].map((words) => spool.put(Int32Array.from(words)));
   expect(spool.spilledBytes).toBe(16);
   expect(blocks.toReversed().map((block) => Array.from(spool.words(block)))).toEqual([[4, 5, 6], [3], [1, 2]]);
-  scratch.close();
 });
 
 test("a spool uses freed disk space again, and spoils no block that is kept", () => {
   const step = fc.oneof(fc.record({ words: fc.nat(6) }), fc.record({ freed: fc.nat() }));
   fc.assert(
     fc.property(fc.array(step, { size: "medium" }), (steps) => {
-      const scratch = new ScratchFile();
+      using scratch = new ScratchFile();
       const spool = new Spool(0, scratch);
       const kept = [];
       for (const [at, { words, freed }] of steps.entries()) {
@@ -115,7 +114,6 @@ test("a spool uses freed disk space again, and spoils no block that is kept", ()
       for (const { block } of kept) spool.free(block);
       spool.put(new Uint8Array(spilledBytes));
       expect(spool.spilledBytes).toBe(spilledBytes);
-      scratch.close();
     }),
     { seed: 1 },
   );

@@ -146,8 +146,7 @@ describe("link", () => {
     expect(whole.map(({ start, end, label }) => ({ start, end, label }))).toEqual(
       mentions.map((span) => ({ ...span, label: ":Eiffel_Tower" })),
     );
-    const batches = [];
-    for await (const links of linker.linkChunks(text.match(/.{1,999}/gs), { mentions })) batches.push(links);
+    const batches = await Array.fromAsync(linker.linkChunks(text.match(/.{1,999}/gs), { mentions }));
     expect(batches).toHaveLength(3);
     expect(batches.flat()).toEqual(whole);
   });

@@ -203,8 +203,7 @@ describe("files that other programs wrote", () => {
     test.each(Object.keys(CONTENTS))("%s", async (name) => {
       const [program, level] = command.split(" ");
       const compressed = execFileSync(program, [level, "-c"], { input: CONTENTS[name], maxBuffer: Infinity });
-      const chunks = [];
-      for await (const chunk of readBytes({ name, chunks: chunked(compressed, [65_521]) })) chunks.push(chunk);
+      const chunks = await Array.fromAsync(readBytes({ name, chunks: chunked(compressed, [65_521]) }));
       expect(Buffer.concat(chunks).equals(CONTENTS[name])).toBe(true);
     });
   });

@@ -8,9 +8,7 @@ import { files } from "../../src/node/files.js";
 import { wordsOf } from "../../src/text/tokens.js";
 
 async function read(source, options = {}, reader = new CorpusReader(files, options)) {
-  const pages = [];
-  for await (const page of reader.pages(source)) pages.push(page);
-  return pages;
+  return Array.fromAsync(reader.pages(source));
 }
 
 const bytes = (text) => Buffer.from(text);

@@ -39,7 +39,7 @@ export class ScratchFile implements Scratch {
     into.set(this.#blocks.get(start)!.subarray(0, into.length));
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#blocks.clear();
   }
 }

@@ -45,7 +45,7 @@ export async function peek<Item>(
     seen.push(next.value);
     size += sizeOf(next.value);
   }
-  const waiting = [...seen].reverse();
+  const waiting = seen.toReversed();
   const rest: AsyncIterator<Item> = {
     next: async () => (waiting.length > 0 ? { value: waiting.pop()! } : iterator.next()),
     return: async () => (await iterator.return?.()) ?? { done: true, value: undefined },

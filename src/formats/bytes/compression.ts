@@ -29,8 +29,7 @@ const CODECS: { name: string; magic: RegExp; decode?: (chunks: Bytes) => Bytes }
 /** The input's bytes, decompressed if they are gzip, bzip2 or zstd. A cut or damaged file is an error. */
 export async function* readBytes({ name: file, chunks }: Input): AsyncGenerator<Uint8Array> {
   const { start, all } = await peekBytes(chunks, 10);
-  const hex = Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const codec = CODECS.find(({ magic }) => magic.test(hex));
+  const codec = CODECS.find(({ magic }) => magic.test(start.toHex()));
   if (!codec) return yield* all;
   if (!codec.decode) {
     await abandon(all);

@@ -72,7 +72,7 @@ class Links {
       this.loose++;
       const [known, stranger] = head ? [head, second] : [tail, first];
       if (!known || NO_MATCH.test(stranger)) return;
-      if (!home) this.joined.set(stranger, (this.joined.get(stranger) ?? new Set<string>()).add(known.label));
+      if (!home) this.joined.getOrInsert(stranger, new Set()).add(known.label);
     }
     this.triples.push([head?.label ?? first, SAME_AS, tail?.label ?? second]);
   }

@@ -62,9 +62,8 @@ function spanOfAnchor(text: string, anchor: string, spans: number[][]): number[]
 export async function readNif(input: Input, badLines: BadLines, encoding?: string): Promise<NifSet> {
   const values = new Map<string, Map<string, string[]>>();
   for (const { subject, predicate, object } of await readStatements(input, encoding)) {
-    if (!values.has(predicate.value)) values.set(predicate.value, new Map());
-    const bySubject = values.get(predicate.value)!;
-    if (!bySubject.get(subject.value)?.push(object.value)) bySubject.set(subject.value, [object.value]);
+    const bySubject = values.getOrInsertComputed(predicate.value, () => new Map());
+    bySubject.getOrInsert(subject.value, []).push(object.value);
   }
   const valuesOf = (subject: string, predicate: string) => values.get(predicate)?.get(subject) ?? [];
   const contexts = new Map(

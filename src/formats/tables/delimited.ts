@@ -86,7 +86,7 @@ async function unquoter({ delimiter }: Dialect): Promise<Splitter["unquote"]> {
   const { default: Papa } = await import("papaparse");
   const parser = new Papa.Parser({ delimiter, newline: "\n" });
   // People type a space after a comma, which would hide the quote that follows it.
-  const padding = new RegExp(`(^|${delimiter.replace(/[^\w\s]/g, "\\$&")}) +(?="[^"])`, "g");
+  const padding = new RegExp(`(^|${RegExp.escape(delimiter)}) +(?="[^"])`, "g");
   return (text) => {
     const { data, errors } = parser.parse(
       delimiter === " " ? text.trim() : text.trimEnd().replace(padding, "$1"),

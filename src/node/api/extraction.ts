@@ -14,12 +14,8 @@ export async function* extract(corpus: CorpusSource, options: ExtractOptions = {
     import("../../extraction/extract.js"),
     import("../scratch.js"),
   ]);
-  const scratch = new ScratchFile();
-  try {
-    yield* extract(platform, corpus, options, scratch);
-  } finally {
-    scratch.close();
-  }
+  using scratch = new ScratchFile();
+  yield* extract(platform, corpus, options, scratch);
 }
 
 /** Streams what `extract` finds to a file that `readGraph` reads. A path's ending picks the format. */
