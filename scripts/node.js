@@ -35,12 +35,13 @@ export async function buildNode() {
   // These start anew for every command and thread, and Node takes longer to find fifty chunks than to read one file.
   await build({
     ...BUNDLE,
-    entryPoints: { cli: "src/cli/main.ts", worker: "src/node/worker.ts" },
+    entryPoints: { main: "src/cli/main.ts", worker: "src/node/worker.ts" },
     banner: {
       js: 'import { createRequire as requireAt } from "node:module";\nconst require = requireAt(import.meta.url);',
     },
     plugins: [lazyPackages],
   });
+  await build({ ...BUNDLE, entryPoints: { cli: "src/cli/start.ts" }, bundle: false, packages: undefined });
   // Temporal bundles the workflow again, and runs it where no other module can be.
   await build({ ...BUNDLE, entryPoints: ["src/cluster/workflow.ts"], platform: "browser", target: "esnext" });
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { type Command, CommanderError } from "commander";
 import { KbvecError, OptionError } from "../core/errors.js";
 import { notice } from "./output.js";
