@@ -198,7 +198,7 @@ export class Labels {
   }
 
   *[Symbol.iterator](): Iterator<string> {
-    for (let id = 0; id < this.size; id++) yield this.at(id);
+    for (const { list } of this.#labels.sets) yield* list;
   }
 
   /** The display name, or an empty string, and then the aliases. */

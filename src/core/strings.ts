@@ -4,6 +4,8 @@ import { InputError, LimitError } from "./errors.js";
 const MAX_BYTES = 2 ** 32 - 1;
 /** The processor remembers where this many scattered strings lie, and not ten times as many. */
 const JOINED_AT_ONCE = 512;
+const DECODED_AT_ONCE = 64;
+const MOST_DECODED_BYTES = 2 ** 16;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -33,6 +35,19 @@ export class StringList {
 
   at(id: number): string {
     return decoder.decode(this.bytes.subarray(this.offsets[id], this.offsets[id + 1]));
+  }
+
+  /** Faster than `at` for each, since a stretch of ASCII takes one call to the decoder. */
+  *[Symbol.iterator](): Generator<string> {
+    for (let id = 0; id < this.size;) {
+      const { offsets } = this;
+      const last = Math.min(this.size, id + DECODED_AT_ONCE);
+      const start = offsets[id];
+      const bytes = this.bytes.subarray(start, offsets[last]);
+      const text = bytes.length > MOST_DECODED_BYTES ? "" : decoder.decode(bytes);
+      const isAscii = text.length === bytes.length;
+      for (; id < last; id++) yield isAscii ? text.slice(offsets[id] - start, offsets[id + 1] - start) : this.at(id);
+    }
   }
 
   push(text: string): number {

@@ -1,3 +1,4 @@
+import { indices } from "../core/arrays.js";
 import { Random } from "../core/random.js";
 import { countFacts, countUses, selectFacts, type Facts } from "./graph.js";
 
@@ -19,7 +20,7 @@ export function holdOut(
   const total = countFacts(facts);
   const { entities, relations } = countUses(facts, entityCount, relationCount);
   const random = new Random(seed, STREAM);
-  const undrawn = new Uint32Array(total).map((_, index) => index);
+  const undrawn = indices(total);
   const isHeld = new Uint8Array(total);
   for (let left = total, held = 0; left > 0 && held < count;) {
     const draw = random.below(left);

@@ -78,15 +78,13 @@ export function tripleFormatter(options: FactOptions = {}): (head: string, relat
 export function suitsTsv(entities: Labels, relations: Labels): boolean {
   // oxlint-disable-next-line no-control-regex
   const awkward = /[\0-\x1f]|^BZh\d/;
+  // A fact could pass for a header, or the file for one that has quotes round every cell.
+  const mayBeHeader = Iterator.from(relations).some(mayHeadColumn);
   let roleNames = 0;
   for (const label of entities) {
-    if (awkward.test(label)) return false;
-    if (mayHeadColumn(label)) roleNames++;
+    if (awkward.test(label) || (mayBeHeader && mayHeadColumn(label) && ++roleNames > 1)) return false;
   }
-  // A fact could pass for a header, or the file for one that has quotes round every cell.
-  return ![...relations].some(
-    (label) => awkward.test(label) || label.startsWith('"') || (roleNames > 1 && mayHeadColumn(label)),
-  );
+  return !Iterator.from(relations).some((label) => awkward.test(label) || label.startsWith('"'));
 }
 
 /** Writes facts as lines. Each label is encoded once, and lines are put together from its bytes. */
