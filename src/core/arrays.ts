@@ -1,5 +1,6 @@
 // Growing, sorting and searching typed arrays.
 
+/** Offsets into these arrays have 32 bits, so room past this would be of no use. */
 const MAX_LENGTH = 2 ** 32 - 1;
 
 /** The array itself if it has `length` elements, or else a copy with room to spare. */

@@ -43,31 +43,23 @@ export class Taxonomy {
       const id = find(entity);
       if (id >= 0 && !this.#classesOf.has(id)) this.#classesOf.set(id, [...ids].sort(bySpecificity));
     }
-    for (const id of this.entities) {
-      const own = this.ownClass(id);
-      if (!this.#members.get(own)?.push(id)) this.#members.set(own, [id]);
-    }
+    for (const id of this.entities) this.#members.getOrInsert(this.ownClass(id), []).push(id);
   }
 
   /** Returns a function that gives a class and its ancestors. A cycle in the tree does no harm. */
   #lineages(parents: Iterable<[string, string]>): (type: string) => number[] {
     const parentsOf = new Map<string, string[]>();
     for (const [child, parent] of Array.from(parents, (pair) => pair.map(className))) {
-      if (!parentsOf.get(child)?.push(parent)) parentsOf.set(child, [parent]);
+      parentsOf.getOrInsert(child, []).push(parent);
     }
     const lineages = new Map<string, number[]>();
-    return (type) => {
-      if (!lineages.has(type)) {
+    return (type) =>
+      lineages.getOrInsertComputed(type, () => {
         const names = new Set([className(type)]);
         for (const name of names) for (const parent of parentsOf.get(name) ?? []) names.add(parent);
         names.delete(ROOT);
-        lineages.set(
-          type,
-          Array.from(names, (name) => this.classes.add(name)),
-        );
-      }
-      return lineages.get(type)!;
-    };
+        return Array.from(names, (name) => this.classes.add(name));
+      });
   }
 
   /** In order of id, so that the order of the file's lines changes no draw. */

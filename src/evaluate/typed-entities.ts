@@ -62,7 +62,7 @@ export async function typedEntities(
     taxonomy,
     summarize(credits) {
       const byClass = new Map<string, number[]>();
-      for (const [name, credit] of credits) if (!byClass.get(name)?.push(credit)) byClass.set(name, [credit]);
+      for (const [name, credit] of credits) byClass.getOrInsert(name, []).push(credit);
       const sections = Array.from(byClass, ([name, earned]) => accuracySection(name, earned.length, earned));
       sections.sort((a, b) => b.questions - a.questions || (a.name < b.name ? -1 : 1));
       return { ...summarize("accuracy", sections, notes), coverage: taxonomy.coverage, seenTypes };

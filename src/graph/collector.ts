@@ -3,7 +3,7 @@ import { LimitError } from "../core/errors.js";
 import { Labels } from "../core/labels.js";
 import type { Facts } from "./graph.js";
 
-/** Their words must fit one typed array. */
+/** Their words, and the slots of a `FactSet`, are counted in 32 bits. */
 const MAX_ROWS = 1_000_000_000;
 const BATCH_ROWS = 256;
 

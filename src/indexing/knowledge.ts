@@ -114,13 +114,10 @@ export class Knowledge {
   }
 
   #ancestorsOf(type: string): number[] {
-    let ids = this.#ancestors.get(type);
-    if (!ids) {
+    return this.#ancestors.getOrInsertComputed(type, () => {
       const found = new Set([this.#classLabel(type)]);
       for (const label of found) for (const parent of this.#parentsOf(label)) found.add(parent);
-      ids = Array.from(found, (label) => this.lexicon.describe(label, CLASS, 0));
-      this.#ancestors.set(type, ids);
-    }
-    return ids;
+      return Array.from(found, (label) => this.lexicon.describe(label, CLASS, 0));
+    });
   }
 }

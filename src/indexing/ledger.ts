@@ -8,7 +8,7 @@ import type { Pairs } from "../formats/sets/class-pairs.js";
 import type { Material } from "./corpus.js";
 
 /** A sorted list of 53-bit digests. */
-export const LEDGER = "ledger";
+const LEDGER = "ledger";
 /** A class's parent adds nothing itself, and is needed again for the types that come with it. */
 const SUBCLASS = /(subClassOf|P279)$/;
 

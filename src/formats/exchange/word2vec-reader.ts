@@ -23,7 +23,6 @@ interface ImportOptions {
 }
 
 const MAX_DIM = 2 ** 16;
-const MAX_FLOATS = 2 ** 32 - 1;
 const MAX_LABEL_BYTES = 2 ** 16;
 const SAMPLE_BYTES = 4096;
 const [SPACE, NEWLINE] = [0x20, 0x0a];
@@ -48,11 +47,10 @@ class RowCollector {
 
   #allocate(rows: number): Float32Array {
     try {
-      if (rows * this.dim <= MAX_FLOATS) return new Float32Array(rows * this.dim);
+      return new Float32Array(rows * this.dim);
     } catch {
-      // The memory is not there, which is the same news.
+      throw new LimitError(`${this.file}: ${rows} vectors of ${this.dim} numbers do not fit in memory.`);
     }
-    throw new LimitError(`${this.file}: ${rows} vectors of ${this.dim} numbers do not fit in memory.`);
   }
 
   /** Where the next row's numbers go. They count once `keep` is called. */
