@@ -7,11 +7,11 @@ import { beside, kbvec, peer, requirePeer, temporary } from "./commands.js";
 const THREADS = 2;
 const SETTINGS = JSON.parse(readFileSync(beside("peers/settings.json"), "utf8"));
 const SECONDS = [1, 2, 3, 5, 8, 14, 25, 45];
-/** Accumulation has no budget of time. The last rung is the default. */
+/** Accumulation has no budget of time. The second rung is the default. */
 const ACCUMULATIONS = [
-  ["--dim", 100, "--passes", 3],
   ["--dim", 200, "--passes", 3],
   ["--dim", 300, "--passes", 5],
+  ["--dim", 600, "--passes", 4],
 ];
 
 export const WORD_SETS = {
