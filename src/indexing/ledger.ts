@@ -89,8 +89,8 @@ export class Ledger {
     const relations = [...graph.relations];
     const isNeeded = relations.map((relation) => SUBCLASS.test(relation));
     const admits = (at: number) =>
-      this.#admits(entities.at(facts[at]), relations[facts[at + 1]], entities.at(facts[at + 2])) ||
-      isNeeded[facts[at + 1]];
+      isNeeded[facts[at + 1]] ||
+      this.#admits(entities.at(facts[at]), relations[facts[at + 1]], entities.at(facts[at + 2]));
     return { ...graph, facts: selectFacts(facts, (index) => admits(3 * index)) };
   }
 }

@@ -105,17 +105,19 @@ export async function combine(
   return new Vectors(platform, { ...table, metadata, attachments }, options);
 }
 
-/** Leaves out each shard that has nothing that one earlier shard lacks. */
+/** Leaves out each shard that has nothing new, and refuses one that is partly old, since sums cannot be taken apart. */
 async function withoutRepeats(shards: readonly Vectors[], { onNotice }: MergeOptions): Promise<Vectors[]> {
   const ledgers = await Promise.all(shards.map(({ attachments }) => readDigests(attachments)));
   return shards.filter(({ attachments: { name } }, at) => {
-    const shared = (earlier: Float64Array) => ledgers[at].filter((digest) => hasDigest(earlier, digest)).length;
-    const repeats = Math.max(0, ...ledgers.slice(0, at).map(shared));
-    const isRepeat = repeats > 0 && repeats === ledgers[at].length;
-    if (isRepeat) onNotice?.(`${name}: nothing new, so it was left out.`);
-    else if (repeats > 0)
-      onNotice?.(`${name}: ${repeats} of its documents and facts are in an earlier shard too, and count twice.`);
-    return !isRepeat;
+    const [own, earlier] = [ledgers[at], ledgers.slice(0, at)];
+    const repeats = own.filter((digest) => earlier.some((ledger) => hasDigest(ledger, digest))).length;
+    if (repeats === 0) return true;
+    if (repeats === own.length) {
+      onNotice?.(`${name}: nothing new, so it was left out.`);
+      return false;
+    }
+    const cause = `an earlier shard has ${repeats} of its ${own.length} documents and facts too, which would count twice. Give its text and facts to kbvec update instead, which passes over those.`;
+    throw new InputError(cause, { file: name });
   });
 }
 

@@ -221,6 +221,26 @@ test.each([
   await expect(mergeVectors(shards)).rejects.toThrow(message);
 });
 
+test("shards may share their class tree, but not their text", async () => {
+  const graph = [["Town", "rdfs:subClassOf", "Place"]];
+  const [first, second, overlapping] = await Promise.all(
+    [...halves, corpus.slice(20)].map((part) => accumulate(part, { ...PLAIN, graph })),
+  );
+  await expectAlike(await mergeVectors([first, second]), await accumulate(corpus, { ...PLAIN, graph }));
+  await expect(mergeVectors([first, overlapping])).rejects.toThrow(/4 of its \d+ documents.*would count twice/);
+});
+
+test("one shared document or fact among hundreds is enough to refuse a shard, and an update takes the rest", async () => {
+  const documents = Array.from({ length: 600 }, (_, at) => ({ text: `w${at % 7} w${at % 11} w${at % 13}` }));
+  const first = await accumulate(documents.slice(0, 300), { ...PLAIN, graph: facts[0] });
+  for (const [from, graph] of [[299], [300, facts[0].slice(0, 1)]]) {
+    const second = await accumulate(documents.slice(from), { ...PLAIN, graph });
+    await expect(mergeVectors([first, second])).rejects.toThrow("has 1 of its 301 documents");
+  }
+  const whole = await accumulate(documents, { ...PLAIN, graph: facts[0] });
+  await expectAlike(await updateVectors(first, documents.slice(299)), whole);
+});
+
 test("vectors from elsewhere cannot grow", async () => {
   await expect(updateVectors(await createVectors([["a", [1, 0]]]), corpus)).rejects.toThrow("no counts or settings");
 });
