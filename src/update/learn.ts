@@ -23,8 +23,7 @@ const LEAST_EPOCHS = 6;
 const MOST_EPOCHS = 24;
 /** A small graph makes few steps an epoch, so it gets epochs until about this many facts have been shown. */
 const ENOUGH_UPDATES = 24_000;
-/** Old facts replayed for each new one, and at least so many an epoch. */
-const REPLAYED_FOR_EACH = 1.5;
+/** An epoch replays an old fact for each new one, and at least this many. With fewer, newcomers rank worse. */
 const LEAST_REPLAYED = 8192;
 /** An old row moves as if it had been shown each of its facts this often. Many entities hang on a relation. */
 const ENTITY_SHOWINGS = 300;
@@ -92,7 +91,7 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const settled = selectFacts(kept, isSettled);
   const fresh = joinFacts([added, selectFacts(kept, (index) => !isSettled(index))]);
 
-  const wanted = Math.max(LEAST_REPLAYED, Math.ceil(REPLAYED_FOR_EACH * countFacts(fresh)));
+  const wanted = Math.max(LEAST_REPLAYED, countFacts(fresh));
   const replayed = Math.min(countFacts(settled), wanted);
   const epochFacts = countFacts(fresh) + replayed;
   const epochs = options.epochs ?? clamp(Math.round(ENOUGH_UPDATES / epochFacts), LEAST_EPOCHS, MOST_EPOCHS);
