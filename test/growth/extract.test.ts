@@ -24,6 +24,11 @@ test.each([
   ["These countries have growing debts.", ["countries have debts"]],
   ["Carter signed the resolution.", ["Carter sign resolution"]],
   ["We met members who favor a new law.", ["members favor law"]],
+  ["Amazon.com sells books.", ["Amazon.com sell books"]],
+  ["The firm bought shop.example.org and a bank.", ["firm buy shop.example.org", "firm buy bank"]],
+  ["The army lost the war.then the king fled.", ["army lose war"]],
+  ["The hotel has a great location and friendly service.", ["hotel have location", "hotel have service"]],
+  ["We saw the weapon the army could deploy in the war.", ["army deploy weapon"]],
 ])("%s", async (text, facts) => expect(await factsOf(text)).toEqual(facts));
 
 test.each([
@@ -37,6 +42,7 @@ test.each([
   "Everyone loves music.",
   "The ship was sold and renamed Star.",
   "The birds returned the following season.",
+  "The king made him a knight.",
   "Did the team win the prize?",
   "x".repeat(200_000),
 ])("no fact in case %#", async (text) => expect(await factsOf(text)).toEqual([]));

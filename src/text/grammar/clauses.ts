@@ -47,6 +47,8 @@ const CAUSING = oneOf("let help make have watch");
 const DURATION = /^((second|minute|hour|day|week|month|year)s?|times)$/;
 const SPENDING = oneOf("take spend have need require waste give get serve");
 const RECIPIENT = /^(me|us|him|them|.*sel(f|ves))$/;
+/** A second noun after one of these says what the first is or becomes: "made him a knight". */
+const APPOINTING = oneOf("make call name consider declare elect appoint crown proclaim");
 /** Verbs whose past has no ending, and plurals that have none. */
 const UNCHANGING = oneOf("put set cut hit let beat cost hurt read spread shut split cast quit have do");
 const PLURAL = oneOf(`people men women children police staff cattle fish sheep deer mice geese teeth feet data media
@@ -57,6 +59,8 @@ const isPlural = ({ word }: NounPhrase) => word.endsWith("s") || PLURAL.has(word
 /** In "the paper and pencil test" and "the Baltimore and Ohio Railroad", the first noun only describes the last. */
 function mayDescribe(first: NounPhrase, last: NounPhrase): boolean {
   if (first.isPronoun || isPlural(first) || last.hasDeterminer || !last.isModified) return false;
+  // "A great location and friendly staff" are two things.
+  if (first.isDescribed && last.isDescribed) return false;
   return !first.isName || !last.isName || (first.hasDeterminer && !first.isModified);
 }
 
@@ -123,7 +127,7 @@ class Parse {
     if (GRADING.has(this.phrases[at]?.word)) at++;
     if (!this.#is(at, "noun")) return this.#frontedObject(place, verb, at);
     if (
-      (DITRANSITIVE.has(verb.lemma) || RECIPIENT.test(this.#noun(at).word)) &&
+      (DITRANSITIVE.has(verb.lemma) || (RECIPIENT.test(this.#noun(at).word) && !APPOINTING.has(verb.lemma))) &&
       this.#is(at + 1, "noun") &&
       !this.#noun(at + 1).isTime
     )
@@ -200,7 +204,8 @@ class Parse {
     if (!this.#is(place - 1, "noun") || !this.#is(at, "noun") || REPORTING.has(verb.lemma)) return [];
     const after = this.phrases[next];
     const takesClause = after?.kind === "subordinator" || (after?.kind === "verb" && after.form !== "finite");
-    const isStranded = after?.kind === "preposition" && !(isIntroduced && this.#is(next + 1, "noun"));
+    const isStranded =
+      after?.kind === "preposition" && !((isIntroduced || verb.hasAuxiliary) && this.#is(next + 1, "noun"));
     // "In the end the city fell" has no relative clause.
     const isSetting = this.#is(at - 1, "preposition") && !this.#hasVerbSinceBreak(at - 1);
     const noun = this.#noun(at);

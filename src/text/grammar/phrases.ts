@@ -14,6 +14,8 @@ export interface NounPhrase {
   isName: boolean;
   /** Whether another noun or an adjective comes before the last word. */
   isModified: boolean;
+  /** Whether the word before the last is an adjective. */
+  isDescribed: boolean;
   /** Whether it says when, as "last week" does. */
   isTime: boolean;
   isNegated: boolean;
@@ -97,6 +99,7 @@ function toNounPhrase(words: Word[]): NounPhrase {
     hasDeterminer: isDeterminer(words[0]),
     isName: head.tag === "PROPN",
     isModified: isNoun(words.at(-2)) || words.at(-2)?.tag === "ADJ",
+    isDescribed: words.at(-2)?.tag === "ADJ",
     isPronoun: head.tag === "PRON" || head.tag === "DET",
     isTime:
       DAY.test(head.lower) ||

@@ -14,6 +14,8 @@ export interface Sentence {
 const NO_WORD = /\S{100,}/g;
 const QUOTE = /^["“”'‘’`]+$/;
 const COMMON_ENDING = /(s|ion|ity|ism|ment|ing|[ae]nc[ey]|ure|ogy|men|ple)$/;
+/** The tokenizer ends a sentence at each dot of "Amazon.com", unless it is in a whole address. */
+const DOTTED_ENDING = /^(com|org|net|edu|gov|info|io|tv|fm|uk|js)$/;
 const VERB_PREFIX = /^(re|co|pre|de|out|over|under)$/;
 
 // The model's loader of entity patterns, which go unused here, doubles their size each time that it is called.
@@ -29,6 +31,19 @@ function hyphenate(first: Word, last: Word): Word {
     lemma: `${first.lower}-${last.lemma}`,
     tag: isKept ? last.tag : first.tag === "PROPN" && last.tag === "NUM" ? "PROPN" : "ADJ",
   };
+}
+
+/** `Amazon`, `.` and `com` as one name. */
+function dotted(first: Word, last: Word): Word {
+  const lower = `${first.lower}.${last.lower}`;
+  return { text: `${first.text}.${last.text}`, lower, lemma: lower, tag: "PROPN" };
+}
+
+/** The first and last token of each sentence. One that would end at a dot within a name goes on. */
+function joinSpans(spans: number[][], isNameDot: (at: number) => boolean): number[][] {
+  const joined: number[][] = [];
+  for (const [first, last] of spans) joined.push([isNameDot(first - 1) ? joined.pop()![0] : first, last]);
+  return joined;
 }
 
 /** A short verb doubles its last letter before an ending, so "spared" is of "spare", which the model takes for "spar". */
@@ -67,13 +82,17 @@ export class Tagger {
     // A capital that only starts a sentence makes no name of a known word, but many surnames are known words too.
     const isCommon = ({ text, lower }: Word) =>
       (seen.has(lower) || COMMON_ENDING.test(lower)) && document.isOOV(text) && !document.isOOV(lower);
-    for (const [first, last] of document.sentences().out(its.span as never) as unknown as number[][]) {
+    const isWithin = (at: number) => at > 0 && spaces[at] === "" && spaces[at + 1] === "";
+    const isNameDot = (at: number): boolean =>
+      texts[at] === "." && isWithin(at) && (DOTTED_ENDING.test(texts[at + 1]) || isNameDot(at + 2));
+    const spans = document.sentences().out(its.span as never) as unknown as number[][];
+    for (const [first, last] of joinSpans(spans, isNameDot)) {
       const words: Word[] = [];
       let text = "";
       for (let at = first; at <= last; at++) text += spaces[at] + texts[at];
       for (let at = first; at <= last; at++) {
-        const isJoined = texts[at] === "-" && at > first && at < last && !spaces[at] && !spaces[at + 1];
-        words.push(isJoined ? hyphenate(words.pop()!, wordAt(++at)) : wordAt(at));
+        const join = texts[at] === "-" && isWithin(at) ? hyphenate : isNameDot(at) && dotted;
+        words.push(join && at > first && at < last ? join(words.pop()!, wordAt(++at)) : wordAt(at));
       }
       const [opening, next] = words;
       if (isNoun(opening) && next?.tag !== "PROPN" && /^\p{Lu}\p{Ll}+$/u.test(opening.text)) {
