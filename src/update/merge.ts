@@ -27,8 +27,11 @@ export interface MergeOptions extends RunOptions {
   onNotice?(message: string): void;
 }
 
-/** The others only decide which labels get a vector, or how closely `reflective` converges. */
-const MUST_AGREE = ["method", "dim", "seed", "index", "window", "positionWeights", "weights", "relatedness"] as const;
+/**
+ * The others only decide which labels get a vector, or how closely `reflective` converges. The weights come before the
+ * position weights, whose default follows from them.
+ */
+const MUST_AGREE = ["method", "dim", "seed", "index", "window", "weights", "positionWeights", "relatedness"] as const;
 /** Shards have no axes in common, so the map between them is all but free. */
 const SHARD_STIFFNESS = 0.01;
 

@@ -196,6 +196,17 @@ test.each(["weighted", "reflective"])(
   },
 );
 
+test("vectors with sides grow by the labels of one run, and merge only with others that have them", async () => {
+  const settings = { ...SMALL, dim: 8 };
+  const [whole, ...shards] = await Promise.all([corpus, ...halves].map((part) => accumulate(part, settings)));
+  for (const grown of [await updateVectors(shards[0], halves[1]), await mergeVectors(shards)]) {
+    expect(grown.metadata.sources).toContain("sides");
+    expect(new Set(grown.labels)).toEqual(new Set(whole.labels));
+  }
+  const without = await accumulate(halves[1], { ...settings, weights: { sides: 0 } });
+  await expect(mergeVectors([shards[0], without])).rejects.toThrow(/has .*sides=0.*first has .*sides=1/);
+});
+
 test.each([{ dim: 8 }, { method: "weighted" }])("one short document is enough for its entity: %o", async (settings) => {
   const old = await accumulate(corpus, { ...settings, threads: 1 });
   const grown = await updateVectors(old, { title: "Newcomer", text: "t3w1 t3w2 c1 t3w5 unheard" });
