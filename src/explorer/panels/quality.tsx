@@ -25,9 +25,7 @@ function Report({ evaluation, basis }: { evaluation: Evaluation; basis: string }
             <th>Relation</th>
             <th class="number">Questions</th>
             <th class="number">Hits@10</th>
-            <th class="number" colSpan={2}>
-              MRR
-            </th>
+            <th class="number">MRR</th>
           </tr>
         </thead>
         <tbody>
@@ -36,10 +34,10 @@ function Report({ evaluation, basis }: { evaluation: Evaluation; basis: string }
               <td class="label">{shown(row.relation, row.name)}</td>
               <td class="number">{grouped(row.queries)}</td>
               <td class="number">{row.hits10.toFixed(2)}</td>
-              <td>
+              <td class="number">
+                {row.mrr.toFixed(2)}
                 <Bar share={row.mrr} />
               </td>
-              <td class="number">{row.mrr.toFixed(2)}</td>
             </tr>
           ))}
         </tbody>
