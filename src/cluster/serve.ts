@@ -43,14 +43,18 @@ export async function serve(
 ): Promise<void> {
   countThreads(platform, { threads });
   const { namespace, ...settings } = await connectionSettings(cluster);
-  const { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } = await loadSdk(
-    import("@temporalio/worker"),
-  );
+  const { DefaultLogger, IllegalStateError, makeTelemetryFilterString, NativeConnection, Runtime, Worker } =
+    await loadSdk(import("@temporalio/worker"));
   const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
-  Runtime.install({
-    logger: new DefaultLogger("ERROR", ({ message }) => onNotice?.(`Temporal: ${message}`)),
-    telemetryOptions: { logging: { filter: makeTelemetryFilterString({ core: "ERROR" }), forward: {} } },
-  });
+  try {
+    Runtime.install({
+      logger: new DefaultLogger("ERROR", ({ message }) => onNotice?.(`Temporal: ${message}`)),
+      telemetryOptions: { logging: { filter: makeTelemetryFilterString({ core: "ERROR" }), forward: {} } },
+    });
+  } catch (error) {
+    // A process has one runtime, which another worker may have started.
+    if (!(error instanceof IllegalStateError)) throw error;
+  }
   const fail = (cause: unknown) => Promise.reject(unreachable(settings.address, cause));
   const connection = await NativeConnection.connect(settings).catch(fail);
   const thread = new StepThread({ threads, kernels });

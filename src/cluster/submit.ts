@@ -6,12 +6,14 @@ import { errorNamed } from "../core/error-names.js";
 import { ClusterError } from "../core/errors.js";
 import type { Ticket } from "../jobs/rounds.js";
 import type { Submission } from "../jobs/run-job.js";
-import { isResultAt } from "../jobs/steps.js";
+import { isResultAt, RUN_AGAIN } from "../jobs/steps.js";
 import { platform } from "../node/platform.js";
 import { type ClusterAddress, connectionSettings, loadSdk, TASK_QUEUE, unreachable, VERSION } from "./connection.js";
 import type { Assignment } from "./workflow.js";
 
 const POLL_MILLISECONDS = 250;
+/** How often it asks whether there still is a worker. */
+const ROLL_CALL_MILLISECONDS = 60_000;
 const CALL_MILLISECONDS = 10_000;
 /** How long a server that was there may be away, as for a restart. */
 const PATIENCE_MILLISECONDS = 300_000;
@@ -49,7 +51,7 @@ export class Submitter {
     const identity = hashOf(submission.identity);
     const handle = this.client.workflow.getHandle(`kbvec-${hashOf(output!)}`);
     const call = <Result>(work: () => Promise<Result>) => this.#patiently(work, submission);
-    let [isOurs, hasStopped, shown] = [false, false, -1];
+    let [isOurs, hasStopped, shown, calledAt] = [false, false, -1, -Infinity];
     for (; ; await setTimeout(POLL_MILLISECONDS)) {
       const found = await call(() => handle.describe());
       const [status, ticket] = [found?.status.name, found?.memo?.ticket as Ticket];
@@ -64,6 +66,10 @@ export class Submitter {
         isOurs = true;
         if (ticket.round !== shown) onTicket(ticket);
         shown = ticket.round;
+        if (performance.now() - calledAt > ROLL_CALL_MILLISECONDS) {
+          calledAt = performance.now();
+          await call(() => this.#checkForWorkers(submission));
+        }
         if (signal?.aborted) await call(() => handle.terminate("aborted"));
         signal?.throwIfAborted();
         if (stop?.aborted && !hasStopped) await call(() => handle.signal("stop").then(() => (hasStopped = true)));
@@ -78,21 +84,24 @@ export class Submitter {
       else {
         // Also where a server that keeps nothing on disk has restarted.
         const assignment = { version: VERSION, identity, output: output!, ticket: await submission.begin() };
-        await call(() => this.#start(handle.workflowId, assignment, submission));
+        await call(() => this.#start(handle.workflowId, assignment));
         [isOurs, hasStopped] = [true, false];
       }
     }
   }
 
-  async #start(workflowId: string, assignment: Assignment, { onNotice }: Submission): Promise<void> {
-    const { client, address } = this;
-    await client.workflow.start("kbvecJob", {
+  async #start(workflowId: string, assignment: Assignment): Promise<void> {
+    await this.client.workflow.start("kbvecJob", {
       workflowId,
       workflowIdConflictPolicy: "USE_EXISTING",
       taskQueue: TASK_QUEUE,
       args: [assignment],
       memo: { identity: assignment.identity, ticket: assignment.ticket },
     });
+  }
+
+  async #checkForWorkers({ onNotice }: Submission): Promise<void> {
+    const { client, address } = this;
     const queue = { namespace: client.options.namespace, taskQueue: { name: TASK_QUEUE } };
     const { pollers } = await client.workflowService.describeTaskQueue(queue);
     if (pollers.length === 0) onNotice?.(`Waiting for a worker. Start one with: kbvec worker --cluster ${address}`);
@@ -102,9 +111,8 @@ export class Submitter {
   async #failure(handle: Temporal.WorkflowHandle): Promise<Error> {
     let failure = await handle.result().catch((error) => error);
     while (failure.cause instanceof Error) failure = failure.cause;
-    const advice = "Run the command again: it goes on from its last good state.";
     return (
-      errorNamed(failure.type, failure.message) ?? new ClusterError(`The job ended (${failure.message}). ${advice}`)
+      errorNamed(failure.type, failure.message) ?? new ClusterError(`The job ended (${failure.message}). ${RUN_AGAIN}`)
     );
   }
 

@@ -25,7 +25,7 @@ export interface Activities {
   step(version: string, call: Call): Promise<unknown>;
 }
 
-/** A history may have 51,200 events. A round adds about six for each of its parts, which are 256 at most. */
+/** A history may have 51,200 events. A round adds about six for each of its parts, which are 512 at most. */
 const MOST_EVENTS = 2000;
 
 const { step } = proxyActivities<Activities>({
