@@ -8,15 +8,21 @@ export interface WorkerHandle {
   stop(): void;
 }
 
+/** A job's folder, which is its own until this is disposed of. */
+export interface JobPlace extends AsyncDisposable {
+  folder: string;
+  output?: string;
+}
+
 /** What a job on disk needs, besides `Files`. */
 export interface Disk {
   /**
    * Where a job keeps its files: beside its output, whose full path comes back too. Where that is no file, such as a
-   * pipe or none at all, the folder is a temporary one.
+   * pipe or none at all, the folder is a temporary one. An output that another job is using is refused.
    */
-  placeJob(output?: string): Promise<{ folder: string; output?: string }>;
+  placeJob(output?: string): Promise<JobPlace>;
   makeFolder(path: string): Promise<void>;
-  /** Removes it if it is empty. */
+  /** Removes it if it holds nothing but its lock. */
   removeFolder(path: string): Promise<void>;
   /** Waits until a file would outlast a loss of power. */
   flush(path: string): Promise<void>;

@@ -1,9 +1,9 @@
 // Starts a job on disk or takes it up again, and sees it to its result.
-import { InputError, OptionError } from "../core/errors.js";
+import { InputError, KbvecError, OptionError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import { runRound, type Steps, type Ticket } from "./rounds.js";
-import { findGoodState, saveState } from "./state.js";
-import { causeOf, inWorkspace, type JobKind, stepsOf } from "./steps.js";
+import { findGoodState, restoreData, saveState, statesIn } from "./state.js";
+import { causeOf, inWorkspace, type JobKind, RUN_AGAIN, stepsOf } from "./steps.js";
 import { Workspace } from "./workspace.js";
 
 /** A job, as whatever runs its rounds sees it. */
@@ -37,21 +37,33 @@ export interface JobRequest<State, Report> extends Pick<Submission, "identity" |
   onReport?(report: Report): void;
 }
 
+/** The last good state, if need be after the job's data has been written again. */
+async function recover<State>(workspace: Workspace, { identity, stage, onNotice }: JobRequest<State, unknown>) {
+  const causes = new Set<string>();
+  const find = () => findGoodState(workspace, (error) => causes.add(`${error.file}: ${causeOf(error)}`));
+  const found = await find();
+  const isRestored = !found && (await restoreData(workspace, identity, () => stage(workspace)));
+  const restored = isRestored ? await find() : undefined;
+  const remedy = restored ? "The job's data has been written again." : "Going back to an earlier state.";
+  for (const cause of causes) onNotice?.(`${cause} ${remedy}`);
+  return found ?? restored;
+}
+
 async function begin<State>(workspace: Workspace, request: JobRequest<State, unknown>): Promise<Ticket> {
   const { name, identity, resume, onNotice } = request;
   const { folder, platform } = workspace;
   await platform.disk!.makeFolder(folder);
-  const found = await findGoodState(workspace, (error) =>
-    onNotice?.(`${error.file}: ${causeOf(error)} Going back to an earlier state.`),
-  );
+  const found = await recover(workspace, request);
   if (found?.identity === identity) {
     onNotice?.(`Resuming from ${folder}, after ${found.ticket.round} rounds.`);
     await workspace.remove(({ round }) => round > found.ticket.round);
     return found.ticket;
   }
-  if (found && resume) {
-    const advice = "Repeat the command that wrote it, or leave out --resume to start afresh.";
-    throw new InputError(`this holds a job of other data or settings. ${advice}`, { file: folder });
+  if (resume && (await statesIn(workspace)).length > 0) {
+    const refusal = found
+      ? "this holds a job of other data or settings. Repeat the command that wrote it"
+      : "every state of this job is damaged. Put back a copy of it";
+    throw new InputError(`${refusal}, or leave out --resume to start afresh.`, { file: folder });
   }
   if (found) onNotice?.(`${folder} is not this run's, and will be replaced.`);
   else if (resume) onNotice?.(`${folder} holds nothing to go on from, so the job starts from the beginning.`);
@@ -96,7 +108,8 @@ export async function runJob<State, Report, Result>(
   read: (path: string, end: { report: Report; isPublished: boolean }) => Promise<Result>,
 ): Promise<Result> {
   if (!platform.disk) throw new OptionError("A page has no disk to keep partitions on. Leave out partitions.");
-  const { folder, output } = await platform.disk.placeJob(request.output);
+  await using place = await platform.disk.placeJob(request.output);
+  const { folder, output } = place;
   if (request.cluster && output === undefined) {
     throw new OptionError("A cluster needs an output file, in a folder that all of its workers share.");
   }
@@ -114,8 +127,11 @@ export async function runJob<State, Report, Result>(
       request.onNotice?.(`The same command goes on from ${folder}. Remove it if you will not.`);
     const end = { report: ticket.report as Report, isPublished: output !== undefined };
     return await read(output ?? workspace.pathOf(ticket.state.file), end);
+  } catch (error) {
+    const advice = "With no output file, the job lies in TMPDIR and cannot resume.";
+    if (output === undefined && error instanceof KbvecError) error.message = error.message.replace(RUN_AGAIN, advice);
+    throw error;
   } finally {
     request.kind.close();
-    if (output === undefined) await workspace.clear().catch(() => {});
   }
 }

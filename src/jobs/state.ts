@@ -1,7 +1,7 @@
 // A job's state between rounds, as a file that names all the files that the job still needs.
 import { InputError } from "../core/errors.js";
 import type { FileRef, Ticket } from "./rounds.js";
-import type { Workspace } from "./workspace.js";
+import type { Entry, Workspace } from "./workspace.js";
 
 export interface Saved {
   /** Stands for the job's data and settings. */
@@ -35,11 +35,18 @@ export async function tidy(workspace: Workspace, ticket: Ticket, saved: Saved): 
   await workspace.remove(({ file, round }) => round <= ticket.round && !needed.has(file));
 }
 
+/** A file that the system refuses, as for its owner, may well be sound. */
+export const isDamage = ({ reason }: InputError): boolean => !/^cannot (read|write): (?!EIO)/.test(reason);
+
+/** The latest comes first. */
+export async function statesIn(workspace: Workspace): Promise<Entry[]> {
+  return (await workspace.entries()).filter(({ role }) => role === "state").sort((a, b) => b.round - a.round);
+}
+
 /** The latest state whose files are all sound. `onDamage` is told why any later one is passed over. */
 export async function findGoodState(workspace: Workspace, onDamage: (error: InputError) => void) {
-  const states = (await workspace.entries()).filter(({ role }) => role === "state");
   const verified = new Set<string>();
-  for (const { file } of states.sort((a, b) => b.round - a.round)) {
+  for (const { file } of await statesIn(workspace)) {
     try {
       const saved = await readState(workspace, { file });
       for (const needed of filesIn(saved.state)) {
@@ -50,9 +57,27 @@ export async function findGoodState(workspace: Workspace, onDamage: (error: Inpu
       const ticket: Ticket = { ...saved.ticket, folder: workspace.folder, state: { file, digest } };
       return { identity: saved.identity, ticket };
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError && isDamage(error))) throw error;
       onDamage(error);
     }
   }
   return undefined;
+}
+
+/** All states share the job's data, so damage there leaves none good. `stage` writes that anew, and it takes the old names. */
+export async function restoreData(workspace: Workspace, identity: string, stage: () => Promise<unknown>) {
+  const states = await Promise.allSettled(
+    (await statesIn(workspace)).map(({ file }) => readState(workspace, { file })),
+  );
+  const saved = states.find((state) => state.status === "fulfilled")?.value;
+  if (saved?.identity !== identity) return false;
+  const fresh = filesIn(await stage());
+  await workspace.flush(fresh);
+  await workspace.close();
+  for (const { file, digest } of filesIn(saved.state).filter(({ file }) => file.startsWith("0-"))) {
+    const at = fresh.findIndex((twin) => twin.digest === digest);
+    if (at >= 0)
+      await workspace.platform.disk!.move(workspace.pathOf(fresh.splice(at, 1)[0].file), workspace.pathOf(file));
+  }
+  return true;
 }

@@ -3,7 +3,7 @@ import { InputError, LimitError } from "../core/errors.js";
 import type { Platform } from "../core/platform.js";
 import { TensorReader } from "../formats/stored/reader.js";
 import type { FileRef, Outcome, Steps, Ticket } from "./rounds.js";
-import { filesIn, readState, saveState, tidy } from "./state.js";
+import { filesIn, isDamage, readState, saveState, tidy } from "./state.js";
 import { Workspace } from "./workspace.js";
 
 /** What follows a round: another with so many parts, or the result. */
@@ -23,13 +23,14 @@ export interface JobKind<State, Report = unknown> {
 /** The first sentence of an error about a file, without the advice that suits a user's own files. */
 export const causeOf = ({ reason }: InputError): string => reason.replace(/(?<=\.) .*/, "");
 
+export const RUN_AGAIN = "Run the command again: it goes on from its last good state.";
+
 function withAdvice(error: unknown, folder: string): unknown {
-  const again = "Run the command again: it goes on from its last good state.";
   if (error instanceof LimitError && error.message.startsWith(folder)) {
-    return new LimitError(`${error.message} Free some space. ${again}`);
+    return new LimitError(`${error.message} ${RUN_AGAIN}`);
   }
-  if (!(error instanceof InputError && error.file?.startsWith(folder))) return error;
-  return new InputError(`${causeOf(error)} ${again}`, { file: error.file });
+  if (!(error instanceof InputError && error.file?.startsWith(`${folder}/`))) return error;
+  return new InputError(`${isDamage(error) ? causeOf(error) : error.reason} ${RUN_AGAIN}`, { file: error.file });
 }
 
 export async function inWorkspace<Result>(workspace: Workspace, work: (workspace: Workspace) => Promise<Result>) {
@@ -44,10 +45,7 @@ export async function inWorkspace<Result>(workspace: Workspace, work: (workspace
 
 export async function isResultAt(platform: Platform, { state }: Ticket, path: string): Promise<boolean> {
   const opening = platform.open(path).then((input) => TensorReader.open(platform, input, 0));
-  return opening.then(
-    ({ digest }) => digest === state.digest,
-    () => false,
-  );
+  return opening.then((file) => file.digest === state.digest && file.verify().then(() => true)).catch(() => false);
 }
 
 export function stepsOf<State>(platform: Platform, kind: JobKind<State>): Steps {

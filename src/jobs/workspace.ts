@@ -85,5 +85,6 @@ export class Workspace {
     for (const opened of await Promise.allSettled(this.#readers.values())) {
       if (opened.status === "fulfilled") opened.value.close();
     }
+    this.#readers.clear();
   }
 }

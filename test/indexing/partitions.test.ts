@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LimitError } from "../../src/core/errors.js";
@@ -96,7 +96,7 @@ describe("a run that breaks off", async () => {
 
   test("on a full disk says so, refuses to resume other settings, and goes on", async () => {
     const options = { ...PARTED, output: join(scratchFolder(), "vectors") };
-    await expect(run(options, breaking("index", 5, fill))).rejects.toThrow(/the disk is full\. Free some space/);
+    await expect(run(options, breaking("index", 5, fill))).rejects.toThrow(/the disk is full\. Run the command again/);
     expect(existsSync(options.output)).toBe(false);
     for (const change of [{ seed: 1 }, { weights: { links: 2 } }, { partitions: 2 }]) {
       await expect(run({ ...options, ...change, resume: true })).rejects.toThrow("other data or settings");
@@ -122,6 +122,13 @@ describe("a run that breaks off", async () => {
       /-index-.*: the file is damaged: "index" fails its checksum\. Run the command again/,
     );
     await expectToResume(options, /Going back to an earlier state\.\nResuming from .*, after 4 rounds/);
+  });
+
+  test("with damaged counts writes them again, and keeps its passes", async () => {
+    const options = { ...PARTED, output: join(scratchFolder(), "vectors") };
+    await expect(run(options, breaking("index", 5, fill))).rejects.toThrow("the disk is full");
+    for (const path of globSync(`${options.output}.parts/0-data-*`)) truncateSync(path, 100);
+    await expectToResume(options, /written again\.\nResuming from .*, after 4 rounds/);
   });
 
   test("by an abort goes on with resume, even in one partition", async () => {

@@ -1,6 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempDisposableSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { connect, createSecureServer } from "node:http2";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -19,6 +28,8 @@ async function prepare(...flags) {
   const address = await freeAddress();
   return {
     folder,
+    output,
+    words,
     address,
     submit: ({ cli = CLI, to = address, env, more = [] } = {}) =>
       launch([process.execPath, cli, ...words, ...more, "-o", output, "--cluster", to], env),
@@ -53,6 +64,10 @@ test("a job outlives a worker, its command and the server, and ends with the byt
   const server = await startServer(job.address, database);
   const command = job.submit();
   await command.says(/Waiting for a worker/);
+  await expect(job.submit({ more: ["--seed", 1] }).ended).resolves.toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("another command is writing this"),
+  });
 
   const first = startWorker(job.address);
   await first.says(/round 2, part/);
@@ -87,7 +102,7 @@ test("a worker of another version, a full disk and a forgetful server each cost 
     `has kbvec 0.0.1, and the job needs ${manifest.version}. Install the same version`,
   );
   expect(await failure(startWorker(job.address, { before: ["prlimit", "--fsize=9000"] }))).toMatch(
-    /Resuming from .*\n.*-partitions-.*: cannot write: .* Free some space\. Run the command again/s,
+    /Resuming from .*\n.*-partitions-.*: cannot write: the file is larger .* Run the command again/s,
   );
 
   const worker = startWorker(job.address);
@@ -145,8 +160,35 @@ test("Temporal's own settings give TLS with a client certificate, and an API key
   const refused = await job.submit({ to, env: { ...env, TEMPORAL_API_KEY: "guessed" } }).ended;
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("wrong key") });
   expect(refused.stderr).not.toContain("guessed");
-  startWorker(to, { env });
+  const worker = startWorker(to, { env });
+  await job.expectSameBytes(job.submit({ to, env: { ...env, TEMPORAL_API_KEY: "secret\r\n" } }));
+
+  // A finished job does not vouch for an output that has been damaged since.
+  const bytes = readFileSync(job.output);
+  bytes[bytes.length >> 1] ^= 1;
+  writeFileSync(job.output, bytes);
   await job.expectSameBytes(job.submit({ to, env }));
+
+  worker.child.kill("SIGINT");
+  await expect(worker.ended).resolves.toMatchObject({ status: 0 });
+});
+
+test("one process can start two workers", async () => {
+  const script = `import { runWorker } from "kbvec";
+    const ends = await Promise.allSettled([1, 2].map(() => runWorker("${await freeAddress()}")));
+    console.error(ends.map(({ reason }) => reason.message).join("\\n"));`;
+  const { stderr } = await launch([process.execPath, "--input-type=module", "--eval", script]).ended;
+  expect(stderr.match(/^Cannot reach a Temporal server/gm), stderr).toHaveLength(2);
+});
+
+test("a job's folder may be a link to another disk", async () => {
+  const job = await prepare("--partitions", "4", "--epochs", "1");
+  using other = mkdtempDisposableSync("/dev/shm/kbvec-");
+  expect(statSync(other.path).dev).not.toBe(statSync(job.folder).dev);
+  symlinkSync(other.path, `${job.output}.parts`);
+  kbvec(...job.words, "-o", job.output);
+  expect(digest(readFileSync(job.output))).toBe(digest(readFileSync(join(job.folder, "local"))));
+  expect(readdirSync(other.path)).toEqual([]);
 });
 
 test("without Temporal's SDK, the error says what to install", async () => {

@@ -1,8 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LimitError } from "../../src/core/errors.js";
+import { InputError, LimitError } from "../../src/core/errors.js";
 import { evaluate, readGraph, readSettings } from "../../src/node/index.js";
 import { platform } from "../../src/node/platform.js";
 import { chooseSettings } from "../../src/train/defaults.js";
@@ -126,6 +135,14 @@ describe("a run that breaks off", async () => {
     return { ...platform, write };
   }
 
+  const fill = (path) => Promise.reject(new LimitError(`${path}: cannot write: the disk is full.`));
+
+  async function brokenOff() {
+    const output = join(scratchFolder(), "model");
+    await expect(train(breaking(fill), graph, { ...SMALL, output })).rejects.toThrow("the disk is full");
+    return output;
+  }
+
   async function expectToResume(output, notice) {
     const notices = [];
     await train(platform, graph, { ...SMALL, output, onNotice: (text) => notices.push(text) });
@@ -136,8 +153,9 @@ describe("a run that breaks off", async () => {
 
   test("on a full disk says so, holds only the partitions of two rounds and the best, and resumes", async () => {
     const output = join(scratchFolder(), "model");
-    const full = breaking((path) => Promise.reject(new LimitError(`${path}: cannot write: the disk is full.`)));
-    await expect(train(full, graph, { ...SMALL, output })).rejects.toThrow(/the disk is full\. Free some space/);
+    await expect(train(breaking(fill), graph, { ...SMALL, output })).rejects.toThrow(
+      /the disk is full\. Run the command again/,
+    );
     const rounds = readdirSync(`${output}.parts`).flatMap((name) => name.match(/^\d+(?=-partitions-)/) ?? []);
     expect(rounds.filter((round) => round >= 4)).toEqual(["4", "4", "5", "5"]);
     expect(new Set(rounds).size).toBeLessThanOrEqual(3);
@@ -159,6 +177,50 @@ describe("a run that breaks off", async () => {
     );
     expect(existsSync(output)).toBe(false);
     await expectToResume(output, /Resuming from .*, after 5 rounds/);
+  });
+
+  test("with damaged facts writes them again, and keeps its rounds", async () => {
+    const output = await brokenOff();
+    truncateSync(globSync(`${output}.parts/0-data-*`)[0], 100);
+    rmSync(globSync(`${output}.parts/0-buckets-*`)[0]);
+    await expectToResume(output, /written again\.\nResuming from .*, after 5 rounds/);
+  });
+
+  test("keeps its files where they may not be read", async () => {
+    const output = await brokenOff();
+    const refusal = "cannot read: permission denied. Check its owner and mode.";
+    const open = (file) =>
+      file.includes("-partitions-") ? Promise.reject(new InputError(refusal, { file })) : platform.open(file);
+    await expect(train({ ...platform, open }, graph, { ...SMALL, output })).rejects.toThrow(refusal);
+    await expectToResume(output, /^Resuming from .*, after 5 rounds/);
+  });
+
+  test("with no good state starts afresh, but not with resume", async () => {
+    const output = await brokenOff();
+    for (const path of globSync(`${output}.parts/*-partitions-*`)) truncateSync(path, 100);
+    await expect(train(platform, graph, { ...SMALL, output, resume: true })).rejects.toThrow(
+      /every state of this job is damaged\..* leave out --resume to start afresh\.$/,
+    );
+    await expectToResume(output, /cut short/);
+  });
+
+  test("with no output leaves nothing, and does not promise to resume", async () => {
+    let folder;
+    const full = breaking((path) => ((folder = dirname(path)), fill(path)));
+    await expect(train(full, graph, SMALL)).rejects.toThrow(
+      /the disk is full\. With no output file.* cannot resume\.$/,
+    );
+    expect(existsSync(folder)).toBe(false);
+  });
+
+  test("never does so for a second run on its output, which is refused", async () => {
+    const output = join(scratchFolder(), "model");
+    const intruded = breaking(async (path, chunks) => {
+      await expect(train(platform, graph, { ...SMALL, seed: 1, output })).rejects.toThrow("another command is writing");
+      return platform.write(path, chunks);
+    });
+    await train(intruded, graph, { ...SMALL, output });
+    expect(digest(readFileSync(output))).toBe(whole);
   });
 
   test("by a stop keeps a model, and goes on to the same bytes", async () => {
