@@ -27,7 +27,8 @@ const SETTINGS = { "--dim": "Dimensions", "--encoding": "Encoding", "--skip-bad-
 
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const { message } = error;
+  // The page has no disk to keep partitions on.
+  const message = error.message.replace(/, or [a-z ]*--partitions/, "");
   if (error instanceof RangeError && /alloc|memory|array length/i.test(message))
     return "There is not enough memory for this. Try a smaller graph, or fewer dimensions.";
   const [flag, title] = Object.entries(SETTINGS).find(([name]) => message.includes(name)) ?? [];

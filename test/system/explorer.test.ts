@@ -180,16 +180,21 @@ test("memory that the browser refuses gives a message, and the page goes on", as
   const small = await launchChromium("--js-flags=--wasm-max-mem-pages=1024");
   onTestFinished(() => small.close());
   const page = await open(url, {}, small);
+  // No flag limits ordinary arrays, so the page's own fail on demand, as they do when memory runs out. Modules compare
+  // classes, so this one is swapped before any of them loads.
+  await page.addInitScript(() => {
+    const construct = (Real, given) => new Real(...(globalThis.isFull ? [2 ** 50] : given));
+    globalThis.Float32Array = new Proxy(Float32Array, { construct });
+  });
+  await page.reload();
   await set(page, { Dimensions: "1024" });
   await choose(page, file("ring.tsv", FACTS));
-  await alerted(page, /MiB of memory, which this machine refused.* “Dimensions”, under Settings/);
+  await alerted(
+    page,
+    /MiB of memory, which this machine refused\. Use a smaller --dim\. .* “Dimensions”, under Settings/,
+  );
 
-  // No flag limits ordinary arrays, so the page's own fail here as they do when memory runs out.
-  await page.evaluate(() => {
-    const Real = Float32Array;
-    const construct = (_, given) => new Real(...(globalThis.isFull ? [2 ** 50] : given));
-    Object.assign(globalThis, { isFull: true, Float32Array: new Proxy(Real, { construct }) });
-  });
+  await page.evaluate(() => (globalThis.isFull = true));
   await set(page, { Dimensions: "8" });
   await choose(page, file("ring.tsv", FACTS));
   await alerted(page, "not enough memory");
