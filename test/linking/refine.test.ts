@@ -74,7 +74,7 @@ test("Adam's first step moves each parameter by the rate, against its gradient",
 describe("refine", () => {
   let vectors;
   beforeAll(async () => {
-    vectors = await accumulate(groupedWiki(), { ...SMALL, dim: 20, passes: 1 });
+    vectors = await accumulate(groupedWiki(), { ...SMALL, dim: 20, passes: 1, weights: { sides: 0 } });
     // Noise in two coordinates, which a map can learn to shrink.
     const random = new Random(6);
     for (let at = 0; at < vectors.rows.length; at += vectors.dim) vectors.rows.set(noise(random, 2, 2), at + 18);
