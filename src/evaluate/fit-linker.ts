@@ -16,6 +16,8 @@ import { faultFinder, type GoldText, readGoldTexts, spanKey } from "./linked-set
 /** Texts past this many characters are not read. */
 const MOST_CHARACTERS = 2 ** 25;
 const LEAST_CHOICES = 200;
+/** Networks from different seeds err differently, so their mean errs less. Each slows the linker. */
+const CANDIDATE_NETWORKS = 2;
 /** How sure a link is depends on less, and is fitted on this many mentions. */
 const MOST_VERDICTS = 80_000;
 /** The share of a text's sentences that are also learnt from alone. */
@@ -86,7 +88,7 @@ export async function fitLinker(
       `Fitting needs ${LEAST_CHOICES} links whose entity is one of several candidates, and the set has ${choices.size}.`,
     );
   }
-  const candidates = await choices.fit();
+  const candidates = await choices.fit(CANDIDATE_NETWORKS);
   const network = await loadNetwork(candidates, options);
 
   async function fitConfidence(given: boolean) {

@@ -36,10 +36,15 @@ export class NetworkFitter {
     this.#choices.push({ rows, chosen });
   }
 
-  async fit(seed = 0): Promise<NetworkWeights> {
+  /** That many networks, each from a seed of its own. Call it once, since it standardises the evidence in place. */
+  async fit(count = 1): Promise<NetworkWeights[]> {
+    const scaling = this.#standardize(padded(this.#names.length));
+    return Promise.all(Array.from({ length: count }, (_, seed) => this.#fitOne(scaling, seed)));
+  }
+
+  async #fitOne({ means, scales }: Record<"means" | "scales", Float64Array>, seed: number): Promise<NetworkWeights> {
     const names = this.#names;
     const length = padded(names.length);
-    const { means, scales } = this.#standardize(length);
     const most = padded(BATCH * this.#choices.reduce((count, { rows }) => Math.max(count, rows.length / length), 0));
     const layout = new Layout("Fitting the linker", "");
     // The inputs' weights, and then one more row for the units'.

@@ -33,20 +33,26 @@ export function scoreOfSums(sums: Float32Array, first: number, units: Float32Arr
   return score;
 }
 
-export async function loadNetwork({ inputs, units }: NetworkWeights, options: RunOptions): Promise<Network> {
-  const rows = Object.values(inputs);
-  const length = padded(rows.length);
+/** The mean score of networks that read the same evidence. Their weights lie side by side, so one product serves all. */
+export async function loadNetwork(members: readonly NetworkWeights[], options: RunOptions): Promise<Network> {
+  const names = Object.keys(members[0].inputs);
+  const length = padded(names.length);
+  const width = members.length * WIDTH;
   const layout = new Layout("Linking", "");
-  const [weights, input, output] = [length * WIDTH, length, WIDTH].map((count) => layout.words(count));
+  const [weights, input, output] = [length * width, length, width].map((count) => layout.words(count));
   const machine = await Machine.start(layout, options);
-  machine.floats(weights, length * WIDTH).set(rows.flat());
-  const [values, sums] = [machine.floats(input, length), machine.floats(output, WIDTH)];
-  const unitWeights = Float32Array.of(0, ...units);
+  machine.floats(weights, length * width).set(names.flatMap((name) => members.flatMap(({ inputs }) => inputs[name])));
+  const [values, sums] = [machine.floats(input, length), machine.floats(output, width)];
+  const unitWeights = members.map(({ units }) => Float32Array.of(0, ...units));
   return (evidence) => {
     let at = 0;
     for (const part of evidence) for (const name in part) values[at++] = part[name];
-    machine.kernels.multiply(input, 1, 4 * length, weights, 4 * WIDTH, output);
-    return scoreOfSums(sums, 0, unitWeights);
+    machine.kernels.multiply(input, 1, 4 * length, weights, 4 * width, output);
+    let total = 0;
+    for (let member = 0; member < members.length; member++) {
+      total += scoreOfSums(sums, member * WIDTH, unitWeights[member]);
+    }
+    return total / members.length;
   };
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { pullBack } from "../../src/linking/network-fitter.js";
-import { CEILING, WIDTH } from "../../src/linking/network.js";
+import { CEILING, loadNetwork, WIDTH } from "../../src/linking/network.js";
 
 /** The cross-entropy in float64. A lone option is weighed against a score of 0. */
 function lossOf(sums, units, chosen) {
@@ -25,4 +25,12 @@ test.each([1, 3])("the linker's gradients for %i options are the finite differen
   const expected = [...slopes(sums, (own) => lossOf(own, units, 1)), ...slopes(units, (own) => lossOf(sums, own, 1))];
   expect([...gradients, ...unitGradients]).toEqual(expected.map((slope) => expect.closeTo(slope, 4)));
   expect(Math.max(...gradients.map(Math.abs))).toBeGreaterThan(0.01);
+});
+
+test("several networks give the mean of their scores", async () => {
+  // Only the sum and the first unit have weights.
+  const row = (sum, unit) => [sum, unit, ...Array(WIDTH - 2).fill(0)];
+  const member = (bias, size, unit) => ({ inputs: { bias, size }, units: row(unit, 0).slice(0, -1) });
+  const network = await loadNetwork([member(row(1, 0), row(2, 1), 3), member(row(-2, 1), row(0, 5), 0.5)], {});
+  expect(network([{ bias: 1 }, { size: 2 }])).toBe((1 + 4 + 3 * 2 + (-2 + 0.5 * CEILING)) / 2);
 });
