@@ -8,10 +8,14 @@ import { type Site, SITE_FILES } from "../core/site.js";
 import { streamChunks } from "../core/sources.js";
 import { through } from "../formats/bytes/chunks.js";
 import { factEncoder } from "../formats/graphs/write-graph.js";
-import { openTensorFile } from "../formats/stored/reader.js";
+import { openTensorFile, type TensorReader } from "../formats/stored/reader.js";
+import type { TensorFile } from "../formats/stored/tensors.js";
+import { writeTensorFile } from "../formats/stored/writer.js";
 import { allFacts } from "../graph/fact-set.js";
 import { type Graph, selectFacts } from "../graph/graph.js";
-import { loadModel } from "./api/models.js";
+import * as models from "../models/store.js";
+import { Attachments } from "../vectors/attachments.js";
+import * as vectors from "../vectors/store.js";
 import { isFile } from "./paths.js";
 import { platform } from "./platform.js";
 import { readWordnet, wordnetFolder } from "./wordnet.js";
@@ -31,11 +35,19 @@ const stored = (path: string) =>
     yield* (await platform.open(path)).chunks;
   };
 
+/** Of the attachments of vectors, the page needs only the anchor dictionary. Those for updates give a graph's facts away. */
+async function withoutFacts(file: TensorReader): Promise<TensorFile> {
+  if (file.kind === "model") return models.toTensorFile(await models.fromTensorFile(file), true);
+  const dictionary = file.names.filter((name) => name.startsWith("anchors."));
+  const attachments = Attachments.storedIn(file, dictionary);
+  return vectors.toTensorFile({ ...(await vectors.fromTensorFile(file)), attachments });
+}
+
 const leanCopy = (path: string) =>
   async function* () {
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
     // A failure aborts the stream, and so reaches its reader.
-    (await loadModel(path)).save(writable, { lean: true }).catch(() => {});
+    writeTensorFile(platform, writable, await withoutFacts(await openTensorFile(platform, path))).catch(() => {});
     yield* streamChunks(readable);
   };
 
@@ -75,7 +87,7 @@ function wordnetSamples(): SiteFiles {
   }
 }
 
-/** Refuses a model that the page could not open. A `lean` site has a graph model less its facts. */
+/** Refuses a model that the page could not open. A `lean` site has it less its facts. */
 export async function siteFiles(model?: string, { lean = false } = {}): Promise<SiteFiles> {
   const files = wordnetSamples();
   const site: Site = { wordnet: files.size > 0, model: model && basename(model) };
@@ -85,7 +97,7 @@ export async function siteFiles(model?: string, { lean = false } = {}): Promise<
     if (!(await isFile(model)) || !["model", "vectors"].includes(kind)) {
       throw new InputError("give a file on this machine that kbvec train or kbvec accumulate wrote.", { file: model });
     }
-    files.set(SITE_FILES.model, lean && kind === "model" ? leanCopy(model) : stored(model));
+    files.set(SITE_FILES.model, lean ? leanCopy(model) : stored(model));
   }
   const dist = dirname(createRequire(import.meta.url).resolve("#worker"));
   for (const [prefix, folder] of Object.entries({ "": join(dist, "explorer"), "kbvec/": join(dist, "browser") })) {

@@ -112,7 +112,7 @@ export async function exportVectors(
   };
   const format = formatOf(options);
   if (!format) {
-    if (!("vectors" in from)) throw new OptionError("Only a graph model can be exported lean: vectors hold no facts.");
+    if (!("vectors" in from)) throw new OptionError("Only a graph model can be exported lean. Choose another format.");
     await from.save(target, { lean: true });
     return { ...report, respeltCount: 0, respelt: [] };
   }

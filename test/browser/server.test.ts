@@ -8,7 +8,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { serveSite } from "../../src/node/explorer-server.js";
 import { siteFiles } from "../../src/node/explorer-site.js";
-import { createVectors, describe, train } from "../../src/node/index.js";
+import { accumulate, createVectors, describe, link, loadVectors, train } from "../../src/node/index.js";
 import { withSwap } from "./altered-kernels.js";
 
 const folder = mkdtempSync(join(tmpdir(), "kbvec-"));
@@ -83,4 +83,16 @@ test("a static copy holds the model's facts only when that is asked for", async 
   const factsIn = async (options) =>
     (await describe((await siteFiles(path, options)).get("model.safetensors")())).triples;
   expect([await factsIn({ lean: true }), await factsIn()]).toEqual([0, 1]);
+});
+
+test("a static copy of vectors links as they do, and lacks the pairs that they keep for updates", async () => {
+  const output = join(folder, "plain.safetensors");
+  const graph = "examples/spreadsheet/staff.csv";
+  await accumulate("examples/news/wiki.xml", { graph, method: "plain", dim: 8, threads: 1, output });
+  const copy = await buffer((await siteFiles(output, { lean: true })).get("model.safetensors")());
+  const keptIn = (bytes) => new Set(bytes.toString("latin1").match(/(?<=")(reserve|memberships|ledger)\b/g));
+  expect([keptIn(readFileSync(output)).size, keptIn(copy).size]).toEqual([3, 0]);
+  const links = await link(await loadVectors(copy), "the planet Mercury", { threshold: 0 });
+  expect(links).not.toEqual([]);
+  expect(links).toEqual(await link(output, "the planet Mercury", { threshold: 0 }));
 });
