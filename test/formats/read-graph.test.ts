@@ -27,6 +27,10 @@ describe("tables as people save them", () => {
     ["R's write.table", '"head"\t"relation"\t"tail"\n"1"\t"a"\t"r"\t"b"\n"2"\t"b, c"\t"s"\t"d"'],
     ["a table that starts at B2", ";;;\n;a;r;b\n;b, c;s;d"],
     ["a column named source beside the subject", "source;subject;predicate;object\nx;a;r;b\ny;b, c;s;d"],
+    ["SPARQL's variables as CSV", 's,p,o\na,r,b\n"b, c",s,d'],
+    ["SPARQL's variables as TSV", "?s\t?p\t?o\na\tr\tb\nb, c\ts\td"],
+    ["initials in another order", ',H,T,R\n0,a,b,r\n1,"b, c",d,s'],
+    ["a verb for the relation", "Subject;Verb;Object\na;r;b\nb, c;s;d"],
     ["longer column names", "Tail entity;head_label;relation type\nb;a;r\nd;b, c;s"],
     ["a note that spans lines", 'head,relation,tail,note\na,r,b,"one\n""two"",\nthree"\n"b, c",s,d,'],
     ["two files joined", "head;relation;tail\na;r;b\n\ufefftail;relation;head\nd;s;b, c"],
@@ -220,7 +224,20 @@ test("a header that names no roles stays a fact, and is reported", async () => {
   const headerOf = async (text, options) => (await readGraph(fileOf("f.csv", text), options)).report.likelyHeader;
   expect(await headerOf(`who,did,what\n${rows}`)).toEqual(["who", "did", "what"]);
   expect(await headerOf(`who,did,what\n${rows}`, { columns: ["who", "did", "what"] })).toBeUndefined();
+  expect(await headerOf(`who,did,what\n${rows}`, { separate: true })).toEqual(["who", "did", "what"]);
   for (const first of ["", "p1,likes,tea\n", "from,knows,to\n"]) expect(await headerOf(first + rows)).toBeUndefined();
+});
+
+test("initials are a fact where they stand alone, or their relation recurs", async () => {
+  expect(await read("f", "s,p,o")).toEqual([[..."spo"]]);
+  expect(await read("f", "h,r,t\na,r,b")).toEqual([[..."hrt"], [..."arb"]]);
+});
+
+test("names that fit no source are reported where sources are kept apart", async () => {
+  const sources = [fileOf("one.csv", "a,r,b"), fileOf("two.csv", "c,r,d")];
+  const isUnused = async (text) =>
+    (await readGraph(sources, { separate: true, names: fileOf("n.csv", text) })).report.namesUnused;
+  expect([await isUnused("x,Ex"), await isUnused("c,Sea")]).toEqual([true, undefined]);
 });
 
 test("rows know their file and line", async () => {

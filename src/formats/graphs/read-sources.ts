@@ -162,5 +162,8 @@ export async function readSources(files: Files, source: GraphSource, options: Re
   const filtered = await readGraph(files, parts, filters);
   const whole = links.triples.length > 0 ? await readGraph(files, [filtered, links.triples]) : filtered;
   const report = sumReports([...[...graphs, filtered].map((graph) => graph.report!), aligned]);
-  return { ...whole, name: filtered.name, report };
+  const likelyHeader = graphs.map((graph) => graph.report!.likelyHeader).find(Boolean);
+  const namesUnused = graphs.every((graph) => graph.report!.namesUnused);
+  const doubts = { ...(likelyHeader && { likelyHeader }), ...(namesUnused && { namesUnused }) };
+  return { ...whole, name: filtered.name, report: { ...report, ...doubts } };
 }

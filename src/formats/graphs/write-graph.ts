@@ -6,7 +6,7 @@ import { StringList } from "../../core/strings.js";
 import { allFacts } from "../../graph/fact-set.js";
 import type { Facts, Graph } from "../../graph/graph.js";
 import { writeCompressing } from "../bytes/chunks.js";
-import { mayHeadColumn } from "../tables/columns.js";
+import { mayHeadColumn, maySpellInitials } from "../tables/columns.js";
 import { guardLabel } from "../tables/spreadsheet.js";
 import { formatOfName } from "./graph-formats.js";
 
@@ -79,6 +79,7 @@ export function suitsTsv(entities: Labels, relations: Labels): boolean {
   // oxlint-disable-next-line no-control-regex
   const awkward = /[\0-\x1f]|^BZh\d/;
   // A fact could pass for a header, or the file for one that has quotes round every cell.
+  if (maySpellInitials(entities, relations)) return false;
   const mayBeHeader = Iterator.from(relations).some(mayHeadColumn);
   let roleNames = 0;
   for (const label of entities) {

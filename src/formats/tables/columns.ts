@@ -1,4 +1,5 @@
 import { InputError, OptionError } from "../../core/errors.js";
+import type { Labels } from "../../core/labels.js";
 import type { Row } from "./delimited.js";
 import { commonest } from "./dialect.js";
 
@@ -37,7 +38,9 @@ export const isRoleName = (cell: string): boolean => ROLE.test(cell);
 const ENDS = "from to,source target,src dst,start end,head tail,subject object,entity1 entity2,node1 node2"
   .split(",")
   .map((pair) => pair.split(" "));
-const JOINS = [...RELATIONS, "relationship", "rel", "type", "kind", "edge", "link", "label"];
+const JOINS = [...RELATIONS, "relationship", "rel", "verb", "interaction", "type", "kind", "edge", "link", "label"];
+/** The roles by their initials, as SPARQL's results and data frames have them. */
+const INITIALS = ["s p o", "?s ?p ?o", "h r t"].map((roles) => roles.split(" "));
 const EDGE_WORDS = new Set([...ENDS.flat(), ...JOINS]);
 
 /** Whether a cell could be part of a header in a first row. */
@@ -116,6 +119,23 @@ export function headerLayout(cells: string[], columns?: Columns): Layout | undef
   return roles.includes(-1) ? undefined : layoutOf(roles, Infinity, cells);
 }
 
+/** The layout that a first row such as `s, p, o` gives. A small graph's first fact may look so, but then its relation recurs. */
+function initialsLayout([{ cells }, ...rows]: Row[]): Layout | undefined {
+  const names = cells.map((cell) => cell.toLowerCase());
+  const roles = INITIALS.map((words) => words.map((word) => names.indexOf(word))).find((at) => !at.includes(-1));
+  const isHeader = roles && rows.length > 0 && rows.every((row) => row.cells[roles[1]] !== cells[roles[1]]);
+  return isHeader ? layoutOf(roles, cells.length, cells) : undefined;
+}
+
+/** Whether some fact over these labels could pass for such a row. */
+export function maySpellInitials(entities: Labels, relations: Labels): boolean {
+  const has = (labels: Labels, word: string) => labels.find(word) >= 0 || labels.find(word.toUpperCase()) >= 0;
+  const isEntity = (word: string) => has(entities, word);
+  return INITIALS.some((words) =>
+    words.some((word) => has(relations, word) && words.every((other) => other === word || isEntity(other))),
+  );
+}
+
 /** The layout that a first row such as `Source, Target, Type` gives. */
 function edgeListLayout(file: string, { cells, line }: Row): Layout | undefined {
   const names = cells.map((cell) => cell.toLowerCase());
@@ -169,7 +189,7 @@ export function findLayout(file: string, sample: Row[], columns?: Columns): { la
       headerLine: 0,
     };
 
-  const edgeList = sample[0] && edgeListLayout(file, sample[0]);
+  const edgeList = sample[0] && (edgeListLayout(file, sample[0]) ?? initialsLayout(sample));
   if (edgeList) return { layout: edgeList, headerLine: sample[0].line };
 
   const width = commonest(sample.map(({ cells }) => cells.length).filter((length) => length >= 3)).value || 3;
