@@ -1,6 +1,7 @@
 import { access, constants, open, readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { InputError } from "../core/errors.js";
 import type { Files, Input, Source } from "../core/io.js";
 import { guardChunks, openSource } from "../core/sources.js";
 import { explainFailure, notAFile } from "./failures.js";
@@ -17,7 +18,14 @@ function locate(source: Source): Source {
     typeof source === "string" && /^(https?|file):\/\//i.test(source) && URL.canParse(source)
       ? new URL(source)
       : source;
-  return located instanceof URL && located.protocol === "file:" ? fileURLToPath(located) : located;
+  if (!(located instanceof URL && located.protocol === "file:")) return located;
+  try {
+    return fileURLToPath(located);
+  } catch {
+    throw new InputError("this URL names no file here. Give a path, or file:/// and an absolute one.", {
+      file: located.href,
+    });
+  }
 }
 
 /** The file is open only while it is being read, so an input that nobody reads holds nothing. */

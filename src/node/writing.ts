@@ -1,18 +1,6 @@
 // Files and folders are written under a temporary name and then renamed, so a path has all of the new or all of the old.
-import { renameSync, rmSync, type Stats } from "node:fs";
-import {
-  access,
-  constants,
-  mkdir,
-  open,
-  readdir,
-  realpath,
-  rename,
-  rm,
-  rmdir,
-  stat,
-  writeFile,
-} from "node:fs/promises";
+import { readdirSync, renameSync, rmSync, type Stats } from "node:fs";
+import { access, constants, mkdir, open, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { crc32 } from "node:zlib";
@@ -27,9 +15,11 @@ const explained = <Result>(path: string, work: Promise<Result>): Promise<Result>
 const ifPresent = <Result>(work: Promise<Result>): Promise<Result | undefined> =>
   work.catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
 
+const emptyPath = () => new InputError("The path to write to is empty.");
+
 /** Where a path's bytes really go, past any link, and what is there now. */
 export async function destination(path: string): Promise<{ real: string; stats?: Stats }> {
-  if (path === "") throw new InputError("The path to write to is empty.");
+  if (path === "") throw emptyPath();
   const stats = await ifPresent(stat(path));
   if (stats?.isDirectory() || /[/\\]$/.test(path)) throw notAFile(path, "write");
   if (stats) await access(path, constants.W_OK);
@@ -141,17 +131,23 @@ export async function removeFile(path: string): Promise<void> {
   await removeLeftovers(path);
 }
 
-/** Runs `fill` on a hidden folder beside `folder`, which must be new or empty. */
-function stageFolder(folder: string, fill: (staged: string, real: string) => Promise<void>): Promise<void> {
+/** Runs `fill` on a hidden folder, and gives it the step that puts what is there into `folder`, which must be new or empty. */
+function stageFolder(folder: string, fill: (staged: string, putInPlace: () => void) => Promise<void>): Promise<void> {
   const work = staging(async (stage) => {
-    const real = await realpath(folder).catch(() => resolve(folder));
-    if ((await ifPresent(readdir(real)))?.length) {
+    if (folder === "") throw emptyPath();
+    const exists = await ifPresent(stat(folder));
+    // One that exists is filled, not replaced: it may be private, a mount, or the folder that a shell is in.
+    const place = exists ? resolve(folder, "files") : resolve(folder);
+    await removeLeftovers(place);
+    if (exists && (await readdir(folder)).length > 0) {
       throw new InputError("the folder is not empty. Name a new one, or empty it first.", { file: folder });
     }
-    await removeLeftovers(real);
-    const staged = stage(real);
+    const staged = stage(place);
     await mkdir(staged);
-    await fill(staged, real);
+    await fill(staged, () => {
+      if (exists) for (const name of readdirSync(staged)) renameSync(join(staged, name), join(folder, name));
+      else renameSync(staged, place);
+    });
   });
   return explained(folder, work);
 }
@@ -159,15 +155,13 @@ function stageFolder(folder: string, fill: (staged: string, real: string) => Pro
 /** Fails now if `writeFolder` would fail to start. */
 export const checkFolder = (folder: string): Promise<void> => stageFolder(folder, async () => {});
 
-/** Writes files into a new or empty folder, all or nothing. */
+/** Writes files into a new or empty folder. None appears there until all are whole. */
 export function writeFolder(folder: string, contents: Iterable<[name: string, chunks: Chunks]>): Promise<void> {
-  return stageFolder(folder, async (staged, real) => {
+  return stageFolder(folder, async (staged, putInPlace) => {
     for (const [name, chunks] of contents) {
       await mkdir(dirname(join(staged, name)), { recursive: true });
       await writeNewFile(join(staged, name), chunks);
     }
-    // Windows renames nothing onto a folder, even an empty one.
-    await ifPresent(rmdir(real));
-    await rename(staged, real);
+    putInPlace();
   });
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
@@ -86,6 +86,21 @@ test("a folder of splits reads back the same, ids included, whatever the labels 
       [['"a"', "0", "1"], "0"],
     ],
   });
+});
+
+test("a first fact that reads as s, p, o is not lost", async () => {
+  const graph = await readGraph([[..."spo"], [..."sqo"]]);
+  const folder = newFolder();
+  await writeSplits(graph, folder);
+  expect(splitsOf(await readGraph(folder))).toEqual(splitsOf(graph));
+});
+
+test("an empty folder is filled, and stays the same folder with the same mode", async () => {
+  const folder = newFolder();
+  const { ino, mode } = statSync(folder);
+  await writeSplits(await splitGraph(complete([..."abc"], "r")), folder);
+  expect(statSync(folder)).toMatchObject({ ino, mode });
+  expect(readdirSync(folder).sort()).toEqual(["test.tsv", "train.tsv", "valid.tsv"]);
 });
 
 test("display names go with the splits, and a folder in use is left alone", async () => {

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import {
   lstatSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -15,6 +17,7 @@ import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { readGraph } from "../../src/node/api/graphs.js";
 import { checkWritable, files } from "../../src/node/files.js";
+import { temporaryName, writeFolder } from "../../src/node/writing.js";
 import { bytesOf } from "../formats/graph-fixtures.js";
 
 let folder;
@@ -47,6 +50,14 @@ test("a failed write leaves the earlier file, and nothing else", async () => {
   expect([readFileSync(path, "utf8"), readdirSync(folder)]).toEqual(["a\tr\tb\n", ["facts.tsv"]]);
 });
 
+test("a folder that holds only what a killed process left counts as empty", async () => {
+  rmSync(path);
+  const { pid } = spawnSync(process.execPath, ["--version"]);
+  mkdirSync(temporaryName(join(folder, "files")).replace(`.${process.pid}-`, `.${pid}-`));
+  await writeFolder(folder, [["inner/a", [bytesOf("a")]]]);
+  expect(readdirSync(folder, { recursive: true })).toEqual(["inner", join("inner", "a")]);
+});
+
 test("a write goes through a link, and keeps a private file private", async () => {
   const link = join(folder, "link");
   symlinkSync(path, link);
@@ -60,6 +71,8 @@ test("a write goes through a link, and keeps a private file private", async () =
 
 test("each failure is one sentence that names the file", async () => {
   await expect(files.open(join(folder, "x"))).rejects.toThrow("x: no such file or folder.");
+  await expect(files.open("file:///a%2Fb")).rejects.toThrow("a%2Fb: this URL names no file here.");
+  await expect(readGraph(Uint8Array.fromHex("d0cf11e0a1b11ae1".padEnd(64, "0")))).rejects.toThrow("Save it as CSV");
   await expect(files.open(folder)).rejects.toThrow("it is a folder");
   await expect(checkWritable(join(folder, "x", "y"))).rejects.toThrow("y: cannot write: its folder does not exist.");
   await expect(checkWritable(folder)).rejects.toThrow("it is a folder");

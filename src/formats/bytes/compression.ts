@@ -17,13 +17,14 @@ async function* unzstd(chunks: Bytes): Bytes {
 }
 
 /** Each is told by its first bytes, written in hexadecimal. */
-const CODECS: { name: string; magic: RegExp; decode?: (chunks: Bytes) => Bytes }[] = [
+const CODECS: { name: string; magic: RegExp; decode?: (chunks: Bytes) => Bytes; advice?: string }[] = [
   { name: "gzip", magic: /^1f(8b|$)/, decode: gunzip },
   { name: "bzip2", magic: /^425a683[1-9](314159265359|177245385090|.{0,10}$)/, decode: unbzip2 },
   { name: "zstd", magic: /^(28b52ffd|5.2a4d18)/, decode: unzstd },
   { name: "xz", magic: /^fd377a585a00/ },
   { name: "7z", magic: /^377abcaf271c/ },
-  { name: "zip", magic: /^504b0304/ },
+  { name: "zip", magic: /^504b0304/, advice: "Unpack it first, or if it is a spreadsheet save it as CSV." },
+  { name: "Excel and Word", magic: /^d0cf11e0a1b11ae1/, advice: "Save it as CSV or plain text." },
 ];
 
 /** The input's bytes, decompressed if they are gzip, bzip2 or zstd. A cut or damaged file is an error. */
@@ -33,8 +34,7 @@ export async function* readBytes({ name: file, chunks }: Input): AsyncGenerator<
   if (!codec) return yield* all;
   if (!codec.decode) {
     await abandon(all);
-    const spreadsheet = codec.name === "zip" ? ", or if it is a spreadsheet save it as CSV" : "";
-    throw new InputError(`${codec.name} files are not read. Unpack it first${spreadsheet}.`, { file });
+    throw new InputError(`${codec.name} files are not read. ${codec.advice ?? "Unpack it first."}`, { file });
   }
 
   // Whatever the source throws, such as an abort, is no fault of the compressed data.

@@ -80,8 +80,8 @@ export async function writeGraph(graph: Graph, target: Target, options: FactOpti
 }
 
 /**
- * Writes a folder of splits that reads back as this graph, all or nothing, and gives the files' paths. The folder
- * must be new or empty. The files are TSV, or JSON lines if a label needs that.
+ * Writes a folder of splits that reads back as this graph, and gives the files' paths. The folder must be new or
+ * empty, and gets no file until all are whole. They are TSV, or JSON lines if a label needs that.
  */
 export async function writeSplits(graph: Graph, folder: string): Promise<string[]> {
   return (await import("../graph-files.js")).writeSplits(graph, folder);
