@@ -19,16 +19,21 @@ export type InputFlags = Omit<ReadGraphOptions, "onProgress" | "signal"> & { tag
 
 const list = (text: string) => text.split(",").map((item) => item.trim());
 
+/** Adds the options that say how a table is read. */
+export function addTableOptions(command: Command): Command {
+  return addTextOptions(command)
+    .option("--delimiter <text>", "what separates columns (default: a tab, comma or semicolon)")
+    .option("--columns <head,relation,tail>", "columns by name or number; a fourth marks rows true or false", list);
+}
+
 /** Adds the options that say how a graph's files are read. */
 export function addInputOptions(command: Command): Command {
-  return addTextOptions(command)
+  return addTableOptions(command)
     .addOption(
       new Option("--input-format <format>", "how the input is written, if its name does not say").choices(
         GRAPH_FORMATS,
       ),
     )
-    .option("--delimiter <text>", "what separates columns (default: a tab, comma or semicolon)")
-    .option("--columns <head,relation,tail>", "columns by name or number; a fourth marks rows true or false", list)
     .option("--names <file>", "display names: a label and its name on each line");
 }
 

@@ -24,6 +24,7 @@ const FILES = {
   "short.tsv": "a\tr\tb\nc\tr\nd\tr\te\n",
   "cut.tsv.gz": gzipSync(tsv(kept)).subarray(0, -20),
   "wide.tsv": tsv(Array.from({ length: 40 }, (_, at) => ["a", `r${at}`, "b"])),
+  "settings.json": '{ "dim": 8 }',
   model: stored,
   "model.checkpoint": stored,
   "cut.model": stored.subarray(0, -100),
@@ -96,6 +97,11 @@ test("a model may come through a pipe, or compressed", async () => {
   expect((await start(root, "info -", FILES["short.tsv"]).ended).stderr).toMatch(/^<stdin>:2: /);
 });
 
+test("predict reads its queries by --delimiter and --columns", async () => {
+  const words = "predict model --queries - --delimiter | --columns who,did,what";
+  expect(await json(words, "did|who|what\nknows|p1|?\n")).toMatchObject([{ head: "p1", relation: "knows" }]);
+});
+
 test("info reads word2vec and GloVe files, and tells them from graphs of numbers", async () => {
   const exported = async (format) => (await start(root, `export model --format ${format} -o -`).ended).bytes;
   const lines = await exported("word2vec");
@@ -151,6 +157,8 @@ test.concurrent.for([
   ["train facts.tsv -o model --dim 0", 2, /^--dim must be a whole number from 1/],
   ["train facts.tsv -o model --time soon", 2, /--time.*must be a number.* See kbvec train --help/],
   ["train facts.tsv -o facts.tsv", 2, /would replace the input/],
+  ["train facts.tsv --settings settings.json -o settings.json", 2, /would replace the input/],
+  ["refine model --graph facts.tsv --columns a,b,c -o new", 1, /^facts\.tsv:1: no header names the columns/],
   ["accumulate --graph facts.tsv -o facts.tsv", 2, /would replace the input/],
   ["accumulate short.tsv --corpus-format text -o short.tsv", 2, /would replace the input/],
   ["accumulate --graph facts.tsv -o new --min-count 0", 2, /^--min-count must be/],

@@ -24,6 +24,11 @@ test("link prints the library's links for standard input of several passages", a
   expect((await kbvec("link wiki.safetensors - --json")).stdout).toBe("[]\n");
 });
 
+test("link says so where its text is the name of a file", async () => {
+  put("article.txt", "Troy");
+  expect((await kbvec("link wiki.safetensors article.txt")).stderr).toMatch(/give - < article\.txt\n$/);
+});
+
 test("link keeps right offsets on one line that is larger than its heap", async () => {
   // Each unit has a word of its own, which a cache must not keep together with the text around it.
   const unit = (at) => `${"-".repeat(50_000)} incomprehensible${1e6 + at} 😀 e\u0301 The Eiffel Tower. `;

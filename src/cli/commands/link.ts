@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import type { EntityLink } from "../../node/api/linking.js";
+import { isFile } from "../../node/paths.js";
 import { number } from "../flags.js";
-import { formatRows, printTable } from "../output.js";
+import { formatRows, notice, printTable } from "../output.js";
 import { addVectorOptions, loadOptions, type VectorFlags } from "../vector-flags.js";
 
 type Flags = VectorFlags & { mentions?: string; threshold?: number };
@@ -33,6 +34,7 @@ async function printLinks(
 
 async function run(file: string, text: string, flags: Flags): Promise<void> {
   const { link, linkFile, readMentions } = await import("../../node/api/linking.js");
+  if (await isFile(text)) notice(`"${text}" is taken as the text itself. To link that file, give - < ${text}`);
   const mentions = flags.mentions === undefined ? undefined : await readMentions(flags.mentions);
   const options = { ...(await loadOptions(flags)), mentions, threshold: flags.threshold };
   await printLinks(text === "-" ? linkFile(file, text, options) : [await link(file, text, options)], flags.json);

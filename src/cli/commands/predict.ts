@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { grouped } from "../../core/numbers.js";
-import { readLabelList, readQueries } from "../../node/api/graphs.js";
+import { readLabelList, type ReadOptions, readQueries } from "../../node/api/graphs.js";
 import {
   loadModel,
   type Model,
@@ -9,19 +9,16 @@ import {
   type Question,
   type Reason,
 } from "../../node/api/models.js";
-import { addCommonOptions, addTextOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addCommonOptions, type CommonFlags, number, runOptions } from "../flags.js";
+import { addTableOptions } from "../input.js";
 import { notice, printFields, printJson, printJsonRows, shown } from "../output.js";
 import { noteCalibration } from "../probabilities.js";
 import { withProgress } from "../progress.js";
 
 type Flags = CommonFlags &
   Question &
-  Omit<PredictOptions, "candidates"> & {
-    candidates?: string;
-    queries?: string;
-    encoding?: string;
-    skipBadLines?: boolean;
-  };
+  Pick<ReadOptions, "encoding" | "delimiter" | "columns" | "skipBadLines"> &
+  Omit<PredictOptions, "candidates"> & { candidates?: string; queries?: string };
 
 function reasonText({ head, headName, relation, relationName, tail, tailName }: Reason): string {
   return `${shown(head, headName)} ${shown(relation, relationName)} ${shown(tail, tailName)}`;
@@ -46,7 +43,7 @@ async function printNotices(model: Model, predictions: Prediction[], flags: Flag
 async function answerFile(model: Model, file: string, options: PredictOptions, flags: Flags): Promise<void> {
   const { BadLines } = await import("../../formats/bytes/bad-lines.js");
   const badLines = new BadLines(flags.skipBadLines);
-  const reading = { encoding: flags.encoding, badLines };
+  const reading = { encoding: flags.encoding, delimiter: flags.delimiter, columns: flags.columns, badLines };
   const read = await readQueries(file, reading);
   const questions = flags.skipBadLines ? read.filter((question) => model.understands(question)) : read;
   const skipped = badLines.count + read.length - questions.length;
@@ -67,8 +64,9 @@ async function answerFile(model: Model, file: string, options: PredictOptions, f
 
 async function run(path: string, flags: Flags): Promise<void> {
   const model = await loadModel(path, await runOptions(flags));
-  const { top, novel, density, variance, explain, encoding } = flags;
-  const candidates = flags.candidates === undefined ? undefined : await readLabelList(flags.candidates, { encoding });
+  const { top, novel, density, variance, explain, encoding, delimiter } = flags;
+  const candidates =
+    flags.candidates === undefined ? undefined : await readLabelList(flags.candidates, { encoding, delimiter });
   const options = { top, novel, density, variance, explain, candidates };
   if (flags.queries !== undefined) return answerFile(model, flags.queries, options, flags);
   const predictions = await model.predict(flags, options);
@@ -105,7 +103,7 @@ export function register(program: Command): void {
     .option("--variance <x>", "the width of the density's kernel (default: the model's)", number)
     .action(run);
   addCommonOptions(
-    addTextOptions(command),
+    addTableOptions(command),
     "kbvec predict wordnet.safetensors --head door_1 --relation has_part --explain",
   );
 }

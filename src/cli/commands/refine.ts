@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import { checkRefinement, MAPS, type RefineOptions } from "../../indexing/refine/options.js";
 import { refine } from "../../node/api/refining.js";
-import { number, repeated } from "../flags.js";
-import { loadGraph } from "../input.js";
+import { addCommonOptions, number, repeated } from "../flags.js";
+import { addInputOptions, loadGraph } from "../input.js";
 import { notice, printJson, printTable } from "../output.js";
 import { checkOutput } from "../overwrite.js";
 import { withProgress } from "../progress.js";
-import { addVectorOptions, loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
+import { loadOptions, type VectorFlags, vectorsCommand } from "../vector-flags.js";
 
 type Flags = VectorFlags & Pick<RefineOptions, "with" | "steps" | "rate"> & { output: string; graph?: string[] };
 
@@ -37,5 +37,7 @@ export function register(program: Command): void {
     )
     .option("--steps <n>", "the most batches of 128 pairs (default: 400)", number)
     .option("--rate <x>", "the learning rate at the start (default: 0.001)", number);
-  addVectorOptions(command, "kbvec refine wiki.safetensors --with mlp -o refined.safetensors").action(run);
+  addCommonOptions(addInputOptions(command), "kbvec refine wiki.safetensors --with mlp -o refined.safetensors").action(
+    run,
+  );
 }

@@ -48,7 +48,8 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   } as TrainOptions;
   // Reading can take minutes, so a slip in the options shows first.
   requestOf(options);
-  await checkOutput(flags.output, [...sources, flags.valid, flags.startFrom, flags.names, flags.alignment] as string[]);
+  const inputs = [flags.valid, flags.settings, flags.startFrom, flags.names, flags.alignment] as string[];
+  await checkOutput(flags.output, [...sources, ...inputs]);
   const startFrom = flags.startFrom === undefined ? undefined : await loadVectors(flags.startFrom);
   const graph = await loadGraph(sources, flags);
   const valid = flags.valid === undefined ? undefined : await loadSideGraph(flags.valid, flags);

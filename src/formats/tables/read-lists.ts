@@ -4,7 +4,7 @@ import type { Files, Source } from "../../core/io.js";
 import { BadLines } from "../bytes/bad-lines.js";
 import { readLines, type TextOptions } from "../bytes/text.js";
 import { readRoleTable } from "../graphs/triple-table.js";
-import type { Columns } from "./columns.js";
+import { checkColumns, type Columns } from "./columns.js";
 import { readTable } from "./delimited.js";
 import { findListLayout, namesColumns } from "./list-columns.js";
 
@@ -81,6 +81,7 @@ export async function readQueries(
   source: Source,
   options: ListOptions & { columns?: Columns } = {},
 ): Promise<QueryRow[]> {
+  checkColumns(options.columns);
   const { file, badLines, batches } = await openLines(files, source, options);
   const queries: QueryRow[] = [];
   await readRoleTable(batches, { ...options, file, badLines }, (cells, layout, line) => {
