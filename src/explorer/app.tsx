@@ -28,6 +28,8 @@ export function App() {
     const controller = (stop.current = new AbortController());
     let last = { stage: "" as string | undefined, time: 0 };
     function report(next: Status) {
+      // Work that was replaced may still take a step.
+      if (stop.current !== controller) return;
       if (next.stage === last.stage && performance.now() - last.time < REDRAW_MILLISECONDS) return;
       last = { stage: next.stage, time: performance.now() };
       setStatus(next);
@@ -75,14 +77,14 @@ export function App() {
       </header>
       <main>
         {view === "start" && job.isRunning && (
-          <WorkView status={status} onStop={() => stop.current!.abort()} onCancel={job.cancel} />
+          <WorkView key={stop.current} status={status} onStop={() => stop.current!.abort()} onCancel={job.cancel} />
         )}
         {view === "start" && !job.isRunning && (
           <StartView site={site} choices={choices} onChoices={setChoices} onFiles={takeFiles} onOpen={open}>
             <Problem error={job.error} />
           </StartView>
         )}
-        {subject && <SubjectView key={subject} subject={subject} hidden={view !== "subject"} />}
+        {subject && <SubjectView key={subject} subject={subject} choices={choices} hidden={view !== "subject"} />}
         <KernelsView
           hidden={view !== "kernels"}
           file={kernelFile}

@@ -1,6 +1,6 @@
 import type { Labels } from "../browser/index.js";
 import { pause } from "../browser/pause.js";
-import { fold } from "../core/spelling.js";
+import { fold, toLabel } from "../core/spelling.js";
 import { shownAt } from "./text.js";
 
 const MOST = 8;
@@ -25,7 +25,7 @@ export async function prepareCompletion(labels: Labels, signal: AbortSignal): Pr
   }
 }
 
-/** Ids whose text equals what was typed, then those that start with it, then those that hold it, each in `order`. */
+/** The very label that was typed; then ids whose text equals it, starts with it and holds it, each in `order`. */
 export function complete(labels: Labels, typed: string, order?: Uint32Array): number[] {
   const textOf = foldedOf(labels);
   const wanted = fold(typed.trim());
@@ -39,5 +39,6 @@ export function complete(labels: Labels, typed: string, order?: Uint32Array): nu
     const list = !isStart ? holding : at + wanted.length === text.length ? equal : starting;
     if (at >= 0 && list.length < MOST) list.push(id);
   }
-  return [...equal, ...starting, ...holding].slice(0, MOST);
+  const exact = labels.find(toLabel(typed));
+  return [...new Set([...(exact < 0 ? [] : [exact]), ...equal, ...starting, ...holding])].slice(0, MOST);
 }

@@ -1,23 +1,25 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 export interface Outcome<Value> {
   value?: Value;
   error?: unknown;
+  /** Whether it is still that of earlier inputs. */
+  isStale: boolean;
 }
 
 /** What `compute` last gave. It runs again when `inputs` change, and an outdated run is aborted and ignored. */
 export function useOutcome<Value>(compute: (signal: AbortSignal) => Promise<Value>, inputs: unknown[]): Outcome<Value> {
-  const [outcome, setOutcome] = useState<Outcome<Value>>({});
+  const run = useMemo(() => new AbortController(), inputs);
+  const [last, setLast] = useState<{ run?: AbortController; value?: Value; error?: unknown }>({});
   useEffect(() => {
-    const controller = new AbortController();
-    const settle = (next: Outcome<Value>) => controller.signal.aborted || setOutcome(next);
-    compute(controller.signal).then(
+    const settle = (next: typeof last) => run.signal.aborted || setLast({ ...next, run });
+    compute(run.signal).then(
       (value) => settle({ value }),
       (error) => settle({ error }),
     );
-    return () => controller.abort();
-  }, inputs);
-  return outcome;
+    return () => run.abort();
+  }, [run]);
+  return { value: last.value, error: last.error, isStale: last.run !== run };
 }
 
 /** One piece of work at a time, which the user starts and may cancel. */

@@ -31,7 +31,7 @@ export function LabelField({ title, labels, order, value, onChoose }: Props) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
+    const step = { ArrowDown: 1, ArrowUp: active < 0 ? options.length : options.length - 1 }[event.key];
     if (event.isComposing) return;
     if (step !== undefined && draft === undefined) edit("");
     else if (step !== undefined) setActive((active + step) % Math.max(1, options.length));

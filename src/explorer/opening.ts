@@ -1,9 +1,11 @@
 // From files or a sample to something to explore.
 import * as kbvec from "../browser/index.js";
 import { openSource } from "../core/sources.js";
+import { abandon } from "../formats/bytes/chunks.js";
 import { uncompressedName } from "../formats/bytes/file-names.js";
 import { corpusFormatOfName } from "../formats/corpora/corpus-formats.js";
-import { findSplits } from "../formats/graphs/split-folder.js";
+import { sniffWord2vec } from "../formats/exchange/word2vec-sniff.js";
+import { findSplits, SPLIT_WORDS } from "../formats/graphs/split-folder.js";
 import { sniffTensorFile } from "../formats/stored/sniff.js";
 import { type Examples, type Moment, type Subject, subjectOf } from "./subject.js";
 
@@ -48,15 +50,16 @@ export async function trainOn(name: string, graph: kbvec.Graph, work: Work, exam
   return { ...(await subjectOf(name, trained, examples)), graph, history };
 }
 
-export function readFacts(name: string, source: kbvec.GraphSource, { choices, signal, report }: Work) {
+export function readFacts(name: string, source: kbvec.GraphSource, { choices, signal, report }: Work, names?: File) {
   const { encoding, skipBadLines } = choices;
-  return kbvec.readGraph(source, { encoding, skipBadLines, signal, onProgress: (step) => report({ name, ...step }) });
+  const onProgress = (step: kbvec.Progress) => report({ name, ...step });
+  return kbvec.readGraph(source, { names, encoding, skipBadLines, signal, onProgress });
 }
 
 export async function learnText(name: string, corpus: kbvec.CorpusSource, work: Work, more?: kbvec.AccumulateOptions) {
   const { dim, kernels, encoding, skipBadLines } = work.choices;
   const onProgress = (step: kbvec.Progress) => work.report({ name, ...step });
-  return kbvec.accumulate(corpus, { ...more, dim, kernels, encoding, skipBadLines, signal: work.signal, onProgress });
+  return kbvec.accumulate(corpus, { dim, kernels, encoding, skipBadLines, signal: work.signal, onProgress, ...more });
 }
 
 export async function openStored(name: string, source: kbvec.Source, work: Work): Promise<Subject> {
@@ -70,22 +73,34 @@ export async function openStored(name: string, source: kbvec.Source, work: Work)
   return subjectOf(name, loaded);
 }
 
-function splitsAmong(where: string, files: File[]): kbvec.GraphSource {
-  const splits = findSplits(
-    where,
-    files.map(({ name }) => name),
-  );
-  const fileOf = (name: unknown) => files.find((file) => file.name === name);
-  return { train: fileOf(splits.train), valid: fileOf(splits.valid), test: fileOf(splits.test) };
+/** Reads files as Node reads the folder that holds them: its splits, and then its display names. */
+async function readSplits(name: string, files: File[], work: Work): Promise<kbvec.Graph> {
+  const byName = new Map<unknown, File>(files.map((file) => [file.name, file]));
+  const splits = findSplits(name, [...byName.keys()] as string[]);
+  const [train, valid, test] = [splits.train, splits.valid, splits.test].map((each) => byName.get(each));
+  let graph = await readFacts(name, { train, valid, test }, work);
+  for (const each of splits.names) {
+    graph = { ...(await readFacts(name, graph, work, byName.get(each))), report: graph.report };
+  }
+  return graph;
 }
 
-/** Files named as splits are read as splits, and any others as one graph. */
-function graphSource(files: File[]): kbvec.GraphSource {
-  return files.length > 1 && files.some(({ name }) => /train/i.test(name)) ? splitsAmong("These files", files) : files;
+/** Whether one is named for training, and another for validation or testing. */
+function areSplits(files: File[]): boolean {
+  const has = (words: string) => files.some(({ name }) => new RegExp(`(^|[-_. ])(${words})([-_.]|$)`, "i").test(name));
+  return files.length > 1 && has(SPLIT_WORDS.train) && has(`${SPLIT_WORDS.valid}|${SPLIT_WORDS.test}`);
 }
 
 export function openFolder(name: string, files: Promise<File[]>): Opener {
-  return async (work) => trainOn(name, await readFacts(name, splitsAmong(name, await files), work), work);
+  return async (work) => trainOn(name, await readSplits(name, await files, work), work);
+}
+
+/** Whether a file is word2vec's or GloVe's, by its name or its first line. */
+async function holdsWordVectors(file: File): Promise<boolean> {
+  if (WORD_VECTORS.test(uncompressedName(file.name))) return true;
+  const { isWord2vec, input } = await sniffWord2vec(await openSource(file));
+  await abandon(input.chunks);
+  return isWord2vec;
 }
 
 const nameOf = (files: File[]) => files[0].name + (files.length > 1 ? ` and ${files.length - 1} more` : "");
@@ -98,11 +113,13 @@ export function openFiles(files: File[]): Opener {
   const [first] = files;
   return async (work) => {
     const { isStored } = await sniffTensorFile(await openSource(first));
-    if (isStored || first.name.endsWith(".safetensors")) return openStored(first.name, first, work);
-    if (WORD_VECTORS.test(uncompressedName(first.name))) {
+    if (isStored || uncompressedName(first.name).endsWith(".safetensors")) return openStored(first.name, first, work);
+    if (await holdsWordVectors(first)) {
+      work.report({ name: first.name, stage: "loading" });
       return subjectOf(first.name, await kbvec.loadVectors(first, { ...work.choices, signal: work.signal }));
     }
     if (corpusFormatOfName(first.name) === "mediawiki") return openText(files)(work);
-    return trainOn(nameOf(files), await readFacts(nameOf(files), graphSource(files), work), work);
+    const name = nameOf(files);
+    return trainOn(name, await (areSplits(files) ? readSplits : readFacts)(name, files, work), work);
   };
 }

@@ -36,7 +36,11 @@ function summaryOf({ model, vectors, graph }: Subject): string[] {
   ];
 }
 
-export function SubjectView({ subject, hidden }: { subject: Subject; hidden: boolean }) {
+export function SubjectView({
+  subject,
+  choices,
+  hidden,
+}: Pick<PanelProps, "subject" | "choices"> & { hidden: boolean }) {
   const { name, model, vectors, examples } = subject;
   const names: PanelName[] = model ? ["Ask", "Neighbours", "Analogy", "Quality"] : ["Neighbours", "Analogy", "Link"];
   const [chosen, setChosen] = useState<PanelName>(examples.text ? "Link" : names[0]);
@@ -53,7 +57,7 @@ export function SubjectView({ subject, hidden }: { subject: Subject; hidden: boo
   }
 
   const fileName = `${name.replace(/(\.\w+)+( and \d+ more)?$/, "").toLowerCase()}.safetensors`;
-  const shared: Omit<PanelProps, "isShown"> = { subject, label, onLabel, onSpotlight: setSpotlight };
+  const shared: Omit<PanelProps, "isShown"> = { subject, choices, label, onLabel, onSpotlight: setSpotlight };
   return (
     <section class="subject" hidden={hidden}>
       <div class="heading">

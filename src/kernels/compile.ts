@@ -1,5 +1,5 @@
-import { InputError, KbvecError } from "../core/errors.js";
-import { checkChoice, type RunOptions } from "../core/options.js";
+import { InputError, KbvecError, OptionError } from "../core/errors.js";
+import type { RunOptions } from "../core/options.js";
 
 const BUILDS = {
   simd: () => import("./builds/simd.js"),
@@ -22,11 +22,16 @@ async function compileBytes(bytes: Uint8Array): Promise<WebAssembly.Module> {
   });
 }
 
+export function checkKernelChoice(choice: RunOptions["kernels"]): void {
+  if (choice === undefined || choice === "simd" || choice === "scalar" || choice instanceof Uint8Array) return;
+  throw new OptionError(`kernels must be simd, scalar, or a .wasm file's bytes in a Uint8Array, not ${choice}.`);
+}
+
 /** Compiles the chosen build. Built-in ones are compiled once. */
 export async function compileKernels(choice: RunOptions["kernels"], shared: boolean): Promise<WebAssembly.Module> {
   if (typeof WebAssembly === "undefined") throw new KbvecError("WebAssembly is turned off here, and kbvec needs it.");
+  checkKernelChoice(choice);
   if (choice instanceof Uint8Array) return compileBytes(choice);
-  checkChoice("kernels", choice, ["simd", "scalar"]);
   const build = choice ?? (WebAssembly.validate(SIMD_PROBE) ? "simd" : "scalar");
   const name = shared ? (`${build}-shared` as const) : build;
   let module = compiled.get(name);

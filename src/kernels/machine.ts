@@ -20,8 +20,13 @@ export class Machine {
     const module = await compileKernels(kernels, shared);
     for (const kind of kinds) {
       try {
-        return await Machine.attach(module, layout.createMemory(kind));
+        const machine = await Machine.attach(module, layout.createMemory(kind));
+        // One with a memory of its own links too, and would compute on data that nobody reads.
+        if (WebAssembly.Module.imports(module).some((wanted) => wanted.kind === "memory")) return machine;
       } catch (error) {
+        if (error instanceof WebAssembly.RuntimeError) {
+          throw new InputError(`The kernels fail as they start (${error.message}).`);
+        }
         if (!(error instanceof WebAssembly.LinkError || error instanceof TypeError)) throw error;
       }
     }

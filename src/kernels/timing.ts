@@ -2,6 +2,7 @@ import { Bench } from "tinybench";
 import { OptionError } from "../core/errors.js";
 import { checkInteger, checkPositive, type Progress, type RunOptions } from "../core/options.js";
 import { padded } from "./abi/blocks.js";
+import { checkKernelChoice } from "./compile.js";
 import { setUpWorkloads } from "./workloads.js";
 
 export interface TimingOptions extends Pick<RunOptions, "signal"> {
@@ -50,6 +51,7 @@ export async function timeKernels({
 }: TimingOptions = {}): Promise<KernelTiming[]> {
   checkInteger("dim", dim, 1, 4096);
   checkPositive("seconds", seconds);
+  checkKernelChoice(kernels);
   const choices = {
     simd: "simd",
     scalar: "scalar",

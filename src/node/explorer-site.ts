@@ -40,7 +40,9 @@ async function withoutFacts(file: TensorReader): Promise<TensorFile> {
   if (file.kind === "model") return models.toTensorFile(await models.fromTensorFile(file), true);
   const dictionary = file.names.filter((name) => name.startsWith("anchors."));
   const attachments = Attachments.storedIn(file, dictionary);
-  return vectors.toTensorFile({ ...(await vectors.fromTensorFile(file)), attachments });
+  const content = await vectors.fromTensorFile(file);
+  // An update would now count wrongly, and refuses vectors that have no settings.
+  return vectors.toTensorFile({ ...content, attachments, metadata: { ...content.metadata, settings: undefined } });
 }
 
 const leanCopy = (path: string) =>

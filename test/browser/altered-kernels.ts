@@ -34,5 +34,20 @@ export function withExports(change) {
   return Uint8Array.from([...bytes.subarray(0, start), ...leb(section.length), ...section, ...bytes.subarray(end)]);
 }
 
+/** A module that imports nothing. Its `abiVersion` and `heapBase` are one function, of these instructions. */
+export function standalone(...instructions) {
+  const section = (id, ...content) => [id, content.length + 1, id === EXPORT_SECTION ? 2 : 1, ...content];
+  const exported = ["abiVersion", "heapBase"].flatMap((name) => [name.length, ...Buffer.from(name), 0, 0]);
+  const [type, declaration] = [section(1, 0x60, 0, 1, 0x7f), section(3, 0)];
+  const code = section(10, instructions.length + 2, 0, ...instructions, 0x0b);
+  return Uint8Array.of(
+    ...builtIn().subarray(0, 8),
+    ...type,
+    ...declaration,
+    ...section(EXPORT_SECTION, ...exported),
+    ...code,
+  );
+}
+
 /** A build in which one kernel is another. */
 export const withSwap = (name, other) => withExports((exported) => exported.set(name, exported.get(other)));

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import shared from "../../src/kernels/builds/scalar-shared.js";
 import { checkKernels, timeKernels } from "../../src/node/api/kernels.js";
-import { builtIn, withExports, withSwap } from "./altered-kernels.js";
+import { builtIn, standalone, withExports, withSwap } from "./altered-kernels.js";
 
+const [UNREACHABLE, I32_CONST] = [0x00, 0x41];
 const exported = WebAssembly.Module.exports(new WebAssembly.Module(builtIn())).map(({ name }) => name);
 const kernels = exported.filter((name) => !["abiVersion", "heapBase"].includes(name));
 const namesOf = (checks) => new Set(checks.map(({ kernel }) => kernel.split(",")[0]));
@@ -37,6 +38,8 @@ test.each([
   ["another ABI", withSwap("abiVersion", "heapBase"), /ABI version \d+, and this kbvec needs/],
   ["no ABI", withExports((functions) => functions.clear()), /no ABI version/],
   ["no heapBase", withExports((functions) => functions.delete("heapBase")), /heapBase/],
+  ["no imported memory", standalone(I32_CONST, 1), /must import env\.memory/],
+  ["a trap at its start", standalone(UNREACHABLE), /fail as they start/],
   ["no WebAssembly", Buffer.from("text"), /not WebAssembly/],
 ])("a file with %s is refused", async (_, bytes, message) => {
   await expect(checkKernels(bytes)).rejects.toMatchObject({
@@ -44,6 +47,13 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test.each([["mine.wasm"], [builtIn().buffer]])(
+  "kernels that are no Uint8Array are not passed over: %#",
+  async (given) => {
+    await expect(timeKernels({ kernels: given })).rejects.toThrow(/bytes in a Uint8Array/);
+  },
+);
 
 test("a user's build is timed beside the other two, on every kernel", async () => {
   const timings = await timeKernels({ kernels: builtIn(), dim: 8, seconds: 1e-4 });

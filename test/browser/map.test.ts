@@ -46,3 +46,11 @@ test("completion puts the exact label first, then beginnings, then the rest", ()
   expect(complete(labels, "cat")).toEqual([3, 1, 4, 0]);
   expect(complete(labels, "cat f")).toEqual([4]);
 });
+
+test("labels that differ only in case can each be typed", () => {
+  const labels = Labels.from(["Polish", "polish", "polished"]);
+  expect(["polish", "Polish "].map((typed) => complete(labels, typed))).toEqual([
+    [1, 0, 2],
+    [0, 1, 2],
+  ]);
+});

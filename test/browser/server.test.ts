@@ -8,7 +8,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { serveSite } from "../../src/node/explorer-server.js";
 import { siteFiles } from "../../src/node/explorer-site.js";
-import { accumulate, createVectors, describe, link, loadVectors, train } from "../../src/node/index.js";
+import { accumulate, createVectors, describe, link, loadVectors, train, updateVectors } from "../../src/node/index.js";
 import { withSwap } from "./altered-kernels.js";
 
 const folder = mkdtempSync(join(tmpdir(), "kbvec-"));
@@ -95,4 +95,5 @@ test("a static copy of vectors links as they do, and lacks the pairs that they k
   const links = await link(await loadVectors(copy), "the planet Mercury", { threshold: 0 });
   expect(links).not.toEqual([]);
   expect(links).toEqual(await link(output, "the planet Mercury", { threshold: 0 }));
+  await expect(updateVectors(await loadVectors(copy), "examples/news/wiki.xml")).rejects.toThrow(/no counts or settings/);
 });

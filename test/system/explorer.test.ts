@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { loadModel, readGraph, train } from "../../dist/index.js";
 import { withSwap } from "../browser/altered-kernels.js";
@@ -126,12 +127,60 @@ test("a dropped folder is read as its splits", async () => {
   }
   await drop();
   await alerted(page, "ring: the folder holds no files");
-  const contents = { "train.txt": FACTS, "test.txt": "e0\tnext\te2\n", "README.md": "# A ring" };
+  const contents = {
+    "train.txt": FACTS,
+    "test.txt": "e0\tnext\te2\n",
+    "README.md": "# A ring",
+    "entity2text.txt": "e0\tZero\n",
+    "relation2text.txt": "next\tcomes before\n",
+  };
   for (const [name, content] of Object.entries(contents)) writeFileSync(join(splits, name), content);
   await drop();
   await page.getByRole("heading", { name: "ring" }).waitFor();
   await tab(page, "Quality");
   await page.getByText("2 questions from test facts").waitFor();
+  const path = join(folder, "splits.safetensors");
+  await train(splits, { dim: 8, threads: 1, output: path });
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download model")]);
+  expect(readFileSync(await download.path()).equals(readFileSync(path))).toBe(true);
+});
+
+test("chosen files are read as what they hold, and under the settings", async () => {
+  const path = join(folder, "packed.safetensors");
+  await train([["a", "r", "b"]], { epochs: 1, threads: 1, output: path });
+  const page = await open();
+  await set(page, { Dimensions: "8" });
+  await page.getByLabel("Skip bad lines").check();
+  const pair = (name) => [file(name, "a\tr\tb\n"), file("more.tsv", "c\tr\td\n")];
+  for (const [given, text] of [
+    [file("glove.txt", "a 0.1 0.2 0.3\nb 0.4 0.5 0.6\n"), "2 labels · 3 dimensions"],
+    [pair("train.tsv"), "4 entities · 1 relation · 2 facts"],
+    [file("packed.safetensors.gz", gzipSync(readFileSync(path))), "2 entities · 1 relation · 1 fact"],
+    [pair("constraints.tsv"), "4 entities · 1 relation · 2 facts"],
+  ]) {
+    await press(page, "Open");
+    await choose(page, given);
+    await page.locator(".subject .heading").getByText(text).waitFor();
+  }
+  await tab(page, "Quality");
+  await page.getByLabel("Measure on a file").setInputFiles(file("flawed.tsv", "a\tr\td\nshort\tline\nc\tr\tb\n"));
+  await page.getByText("4 questions from flawed.tsv").waitFor();
+});
+
+test("an earlier question's answer fills no gap, and chances out of order are explained", async () => {
+  const page = await open();
+  await page.getByRole("button", { name: "Countries" }).click();
+  await page.getByText("A chance also uses the reverse question").waitFor();
+  // The page draws between the clicks, but has no time to answer.
+  await page.evaluate(async () => {
+    const [head, relation] = document.querySelectorAll("[name=asked]");
+    relation.click();
+    for (let turn = 0; turn < 10; turn++) await Promise.resolve();
+    head.click();
+  });
+  await page.getByRole("combobox", { name: "Tail" }).waitFor();
+  const values = ["Relation", "Tail"].map((name) => page.getByRole("combobox", { name }).inputValue());
+  expect(await Promise.all(values)).toEqual(["continent", "Europe"]);
 });
 
 test("a sample trains live, stops and is kept, and fits a phone", async () => {

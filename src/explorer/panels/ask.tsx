@@ -11,6 +11,18 @@ const roles = Object.keys(ROLES) as Role[];
 
 const HINT = "Best first, each with its chance of being a true fact and not a random one. Open one to see its support.";
 
+/** Why a chance may be higher than the one above it. */
+const ORDERS = {
+  entity: "The order uses this question alone. A chance also uses the reverse question, so the two can disagree.",
+  relation: "The order also counts how often these entities have each relation, so it can disagree with the chances.",
+};
+
+const isOutOfStep = (answers: Prediction[]) =>
+  answers.slice(1).some(({ probability }, at) => {
+    const above = answers[at].probability;
+    return probability > above && percent(probability) !== percent(above);
+  });
+
 /** Whether a fact is among the graph's test facts, which the model has never seen. */
 function isTestFact(graph: Graph | undefined, { head, relation, tail }: Question): boolean {
   if (!graph?.test) return false;
@@ -63,7 +75,11 @@ export function AskPanel(props: PanelProps) {
   const hasFacts = model.facts.length > 0;
   const question = { ...given, [asked]: undefined };
   const isWhole = roles.every((role) => role === asked || given[role]);
-  const { value: answers, error } = useAnswers(
+  const {
+    value: answers,
+    error,
+    isStale,
+  } = useAnswers(
     props,
     [question.head ?? "", question.tail ?? ""],
     async () => (isWhole ? model.predict(question, { novel, explain: hasFacts }) : undefined),
@@ -72,7 +88,7 @@ export function AskPanel(props: PanelProps) {
 
   /** The best answer fills the gap that was there, so that there is a question at once. */
   function ask(role: Role) {
-    setGiven({ ...given, [asked]: answers?.[0]?.label ?? given[asked] });
+    setGiven({ ...given, [asked]: (isStale ? undefined : answers?.[0]?.label) ?? given[asked] });
     setAsked(role);
   }
 
@@ -107,6 +123,7 @@ export function AskPanel(props: PanelProps) {
         </Check>
       )}
       <p class="hint">{isWhole ? HINT : "Fill in both fields."}</p>
+      {answers && isOutOfStep(answers) && <p class="hint">{ORDERS[asked === "relation" ? asked : "entity"]}</p>}
       <Problem error={error} />
       <ol class="results" aria-label="Answers">
         {answers?.map((answer, at) => (
@@ -114,7 +131,7 @@ export function AskPanel(props: PanelProps) {
             <Answer
               answer={answer}
               isFirst={at === 0}
-              isTest={isWhole && isTestFact(graph, { ...given, [asked]: answer.label })}
+              isTest={!isStale && isTestFact(graph, { ...given, [asked]: answer.label })}
             />
           </li>
         ))}

@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { type Outcome, useOutcome } from "../hooks.js";
+import type { Choices } from "../opening.js";
 import type { Subject } from "../subject.js";
 
 /** The labels that the map marks. */
@@ -10,6 +11,7 @@ export interface Spotlight {
 
 export interface PanelProps {
   subject: Subject;
+  choices: Choices;
   isShown: boolean;
   /** The label whose neighbours are shown. */
   label: string;
@@ -26,7 +28,7 @@ export function useAnswers<Answer extends { label: string }>(
 ): Outcome<Answer[] | undefined> {
   const outcome = useOutcome(async (signal) => (isShown ? answer(signal) : undefined), [isShown, ...asked, ...inputs]);
   useEffect(() => {
-    if (isShown) onSpotlight({ asked, answers: outcome.value?.map(({ label }) => label) ?? [] });
-  }, [outcome]);
+    if (isShown && !outcome.isStale) onSpotlight({ asked, answers: outcome.value?.map(({ label }) => label) ?? [] });
+  }, [outcome.isStale, outcome.value]);
   return outcome;
 }

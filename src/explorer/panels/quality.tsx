@@ -47,7 +47,7 @@ function Report({ evaluation, basis }: { evaluation: Evaluation; basis: string }
   );
 }
 
-export function QualityPanel({ subject, isShown }: PanelProps) {
+export function QualityPanel({ subject, choices: { encoding, skipBadLines }, isShown }: PanelProps) {
   const { graph, history } = subject;
   const model = subject.model!;
   const [report, setReport] = useState<Parameters<typeof Report>[0]>();
@@ -82,7 +82,7 @@ export function QualityPanel({ subject, isShown }: PanelProps) {
   }, [isShown]);
 
   const onFiles = (files: File[]) =>
-    measure(files[0].name, async (signal) => ({ facts: await readGraph(files, { signal }) }));
+    measure(files[0].name, async (signal) => ({ facts: await readGraph(files, { encoding, skipBadLines, signal }) }));
   return (
     <>
       {job.isRunning && <progress aria-label="Measuring" value={fraction} />}

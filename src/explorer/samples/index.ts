@@ -23,7 +23,7 @@ interface GraphSample extends Omit<Sample, "open"> {
 
 function graphSample({ source, held, examples, preferred, ...sample }: GraphSample): Sample {
   const open: Opener = async (work) => {
-    const graph = await readFacts(sample.title, await source(), work);
+    const graph = await readFacts(sample.title, await source(), { ...work, choices: {} });
     const { model = preferred?.model, dim = preferred?.dim } = work.choices;
     const choices = { ...work.choices, model, dim };
     return trainOn(sample.title, await splitGraph(graph, { valid: held, test: held }), { ...work, choices }, examples);
@@ -70,7 +70,7 @@ export const SAMPLES: Sample[] = [
     fact: ["Mercury", "means", "?"],
     async open(work) {
       const corpus = new File([(await import("./articles.js")).dump], "articles.xml");
-      return subjectOf("Articles", await learnText("Articles", corpus, work, { minCount: 1 }), {
+      return subjectOf("Articles", await learnText("Articles", corpus, work, { minCount: 1, encoding: "utf-8" }), {
         label: ":Mercury_(planet)",
         text: "Through a telescope, Mercury and Venus cross the Sun in their orbit.",
       });

@@ -19,7 +19,7 @@ export interface SplitFolder extends SplitFiles {
   names: string[];
 }
 
-const SPLIT_WORDS = { train: "train|training", valid: "valid|dev|val|validation", test: "test|testing" };
+export const SPLIT_WORDS = { train: "train|training", valid: "valid|dev|val|validation", test: "test|testing" };
 const NAMES = /^((entity|relation)[-_]?)?names$|^(entity|relation)2(text|name)$/;
 
 /** Tells the splits among a folder's entries by their names: `train.txt`, `dev.tsv.gz`, `wn18-test.csv`. */
