@@ -95,5 +95,7 @@ test("a static copy of vectors links as they do, and lacks the pairs that they k
   const links = await link(await loadVectors(copy), "the planet Mercury", { threshold: 0 });
   expect(links).not.toEqual([]);
   expect(links).toEqual(await link(output, "the planet Mercury", { threshold: 0 }));
-  await expect(updateVectors(await loadVectors(copy), "examples/news/wiki.xml")).rejects.toThrow(/no counts or settings/);
+  await expect(updateVectors(await loadVectors(copy), "examples/news/wiki.xml")).rejects.toThrow(
+    /no counts or settings/,
+  );
 });
