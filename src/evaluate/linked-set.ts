@@ -6,6 +6,7 @@ import type { CorpusOptions } from "../formats/corpora/read-corpus.js";
 import { readLinkedTexts } from "../formats/sets/linked-texts.js";
 import type { Knowledge } from "../linking/knowledge.js";
 import type { Span } from "../linking/spans.js";
+import { hasDigest, loadDigest, partsOf, readDigests } from "../vectors/digests.js";
 import { entityLabel } from "../vectors/titles.js";
 
 export interface GoldLink extends Span {
@@ -37,12 +38,12 @@ export async function* readGoldTexts(
   options: CorpusOptions,
   notes: string[] = [],
 ): AsyncGenerator<GoldText> {
-  const { encoding, signal, onProgress } = options;
+  const { format, encoding, signal, onProgress } = options;
   const badLines = new BadLines(options.skipBadLines);
   const { documents, complete, outsiders } = await readLinkedTexts(
     files,
     source,
-    { encoding, signal, onProgress },
+    { format, encoding, signal, onProgress },
     badLines,
   );
   function resolve(name: string): { label: string; seen: boolean } {
@@ -53,11 +54,16 @@ export async function* readGoldTexts(
     return { label: knowledge.dictionary.entities.at(entity), seen: knowledge.entities.outgoing[entity] > 0 };
   }
 
+  // A title finds an article in any revision. A digest finds one that has no title, or none of whose links were kept.
+  const digest = await loadDigest();
+  const ledger = knowledge && (await readDigests(knowledge.vectors.attachments));
+
   let seen = 0;
   let mentions = 0;
-  for await (const { title, text, links: written = [] } of documents) {
+  for await (const document of documents) {
+    const { title, text, links: written = [] } = document;
     const subject = title === undefined ? undefined : resolve(title);
-    if (subject?.seen) {
+    if (subject?.seen || (ledger && hasDigest(ledger, digest(partsOf(document))))) {
       seen++;
       continue;
     }

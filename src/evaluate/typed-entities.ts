@@ -29,7 +29,9 @@ function sawTypes(vectors: Vectors, types: [string, string][]): boolean {
   // Text links to "City" and "Person" whatever it is told of types.
   if (vectors.kinds && input?.tokens !== 0) return false;
   const classes = [...new Set(types.map(([, type]) => type))];
-  const held = classes.filter((type) => vectors.labels.find(vectors.kinds ? entityLabel(type) : type) >= 0);
+  const { labels, kinds } = vectors;
+  // A model of RDF has a class's whole IRI, where a file of types may have `dbo:Band` or `Band`.
+  const held = classes.filter((type) => (kinds ? labels.find(entityLabel(type)) : labels.lookup(type)) >= 0);
   return 2 * held.length > classes.length;
 }
 

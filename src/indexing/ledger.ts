@@ -1,33 +1,12 @@
 // Which documents and facts vectors have been made from, so that an update counts none of them twice.
-import xxhash from "xxhash-wasm";
-import { lowerBound } from "../core/arrays.js";
 import { type Graph, selectFacts } from "../graph/graph.js";
 import { isRedirect, type Page } from "../text/document.js";
-import type { Attachments } from "../vectors/attachments.js";
+import { type Digest, hasDigest, loadDigest, partsOf } from "../vectors/digests.js";
 import type { Pairs } from "../formats/sets/class-pairs.js";
 import type { Material } from "./corpus.js";
 
-/** A sorted list of 53-bit digests. */
-const LEDGER = "ledger";
 /** A class's parent adds nothing itself, and is needed again for the types that come with it. */
 const SUBCLASS = /(subClassOf|P279)$/;
-
-export async function readDigests(attachments: Attachments): Promise<Float64Array> {
-  return Float64Array.from(attachments.has(LEDGER) ? (await attachments.tensor(LEDGER)).data : []);
-}
-
-export function digestTensors(digests: Float64Array) {
-  // A typed array's `filter` gathers what it keeps in the JavaScript heap.
-  const sorted = digests.toSorted();
-  let length = 0;
-  for (const digest of sorted) if (digest !== sorted[length - 1]) sorted[length++] = digest;
-  const data = sorted.subarray(0, length);
-  return { [LEDGER]: { shape: [data.length], data } };
-}
-
-export function hasDigest(sorted: Float64Array, digest: number): boolean {
-  return sorted[lowerBound(sorted, digest, 0, sorted.length)] === digest;
-}
 
 export class Ledger {
   #fresh = new Float64Array(1024);
@@ -38,12 +17,12 @@ export class Ledger {
   isRead = false;
 
   private constructor(
-    private readonly hash: (text: string) => bigint,
+    private readonly digest: Digest,
     private readonly earlier: Float64Array,
   ) {}
 
   static async start(earlier: Float64Array = new Float64Array(0)): Promise<Ledger> {
-    return new Ledger((await xxhash()).h64, earlier);
+    return new Ledger(await loadDigest(), earlier);
   }
 
   get fresh(): Float64Array {
@@ -62,7 +41,7 @@ export class Ledger {
   }
 
   #admits(...parts: string[]): boolean {
-    const digest = Number(this.hash(parts.join("\0")) >> 11n);
+    const digest = this.digest(parts);
     const isFresh = !hasDigest(this.earlier, digest);
     if (!isFresh) this.repeats++;
     else {
@@ -78,8 +57,7 @@ export class Ledger {
 
   async *#siftPages(pages: AsyncIterable<Page>): AsyncGenerator<Page> {
     for await (const page of pages) {
-      if (isRedirect(page) || this.#admits("", page.title ?? "", page.text, String(page.links?.length ?? 0)))
-        yield page;
+      if (isRedirect(page) || this.#admits(...partsOf(page))) yield page;
     }
     this.isRead = true;
   }

@@ -10,6 +10,7 @@ import type { Graph } from "../graph/graph.js";
 import { Layout } from "../kernels/layout.js";
 import { Machine } from "../kernels/machine.js";
 import { type Document, isRedirect, type Page } from "../text/document.js";
+import { loadDigest, partsOf } from "../vectors/digests.js";
 import { Vectors } from "../vectors/vectors.js";
 import { type Corpus, readCorpus } from "./corpus.js";
 import { accumulateInMemory } from "./in-memory.js";
@@ -60,16 +61,23 @@ export function checkCorpusTuning(options: Omit<CorpusTuneOptions, "graph">): Se
   return resolveSettings(options);
 }
 
+/** An article that comes again goes where it went before, so that no copy of a held-out one is learnt from. */
 async function* holdOut(pages: AsyncIterable<Page>, held: Document[]): AsyncGenerator<Page> {
-  let articles = 0;
+  const digest = await loadDigest();
+  const fates = new Map<number, boolean>();
   let characters = 0;
-  for await (const page of pages) {
-    const linked = !isRedirect(page) && page.links?.length;
-    if (linked && ++articles % HELD_ONE_IN === 0 && characters < MOST_HELD_CHARACTERS) {
-      held.push(page);
-      characters += page.text.length;
-    } else yield page;
+  function isHeld(article: Document): boolean {
+    const key = digest(partsOf(article));
+    if (fates.has(key) || characters >= MOST_HELD_CHARACTERS) return fates.get(key) ?? false;
+    const holds = (fates.size + 1) % HELD_ONE_IN === 0;
+    fates.set(key, holds);
+    if (holds) {
+      held.push(article);
+      characters += article.text.length;
+    }
+    return holds;
   }
+  for await (const page of pages) if (isRedirect(page) || !page.links?.length || !isHeld(page)) yield page;
 }
 
 class Search {

@@ -24,7 +24,7 @@ export interface Cut {
 function endOfPassage(text: string): number {
   const half = PASSAGE_LENGTH / 2;
   const tail = text.slice(half, PASSAGE_LENGTH);
-  const mark = ["\n\n", "\n", ". ", "。", " "].find((each) => tail.includes(each));
+  const mark = ["\n\n", "\n\r\n", "\n", ". ", "。", " "].find((each) => tail.includes(each));
   if (mark) return half + tail.lastIndexOf(mark) + mark.length;
   return PASSAGE_LENGTH - +(text.codePointAt(PASSAGE_LENGTH - 1)! > 0xffff);
 }

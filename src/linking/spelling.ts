@@ -42,6 +42,7 @@ const isLetter = (unit: number) => unit >= 0xc0 || ((unit | 0x20) - 0x61) >>> 0 
 function neighbor(text: string, at: number, step: number): number {
   if (text.charCodeAt(at) === 0x20) at += step;
   let unit = at >= 0 && at < text.length ? text.charCodeAt(at) : 0x0a;
+  if (unit === 0x0d) unit = 0x0a;
   if (!isLetter(unit)) return (unit - 0x30) >>> 0 < 10 ? 0x30 : unit;
   let sum = 0;
   for (let length = 0; length < MOST_NEIGHBOR_LENGTH && isLetter(unit); length++) {

@@ -171,6 +171,9 @@ describe("types", () => {
     const turtle = `@prefix dbr: <http://dbpedia.org/resource/> . @prefix dbo: <http://dbpedia.org/ontology/> .\n${statements}`;
     const result = await run(circle(angles), "classes", turtle, { neighbors: 2 });
     expect(result).toEqual(await run(circle(angles), "classes", `entity\tclass\n${types}`, { neighbors: 2 }));
+    const stated = (property) => turtle.replaceAll(" a ", ` <http://www.wikidata.org/prop/direct/${property}> `);
+    expect(await run(circle(angles), "classes", stated("P31"), { neighbors: 2 })).toEqual(result);
+    await expect(run(circle(angles), "classes", stated("P17"))).rejects.toThrow("no rdf:type or wdt:P31 statements");
     const reordered = `"Type","Note","Entity"\n${types.replace(/(.+)\t(.+)/g, "$2,checked,$1")}`;
     expect(await run(circle(angles), "classes", reordered, { neighbors: 2 })).toEqual(result);
   });
@@ -198,7 +201,9 @@ describe("types", () => {
     const accumulated = circle(angles, { metadata: { sources: ["values", "classes"] } });
     const exported = circle({ ...angles, "dbo:Singer": 2 });
     const learnt = circle({ ...angles, Singer: 2, City: 92 }, { kinds: undefined });
-    for (const vectors of [accumulated, exported, learnt]) {
+    const dbo = "http://dbpedia.org/ontology/";
+    const fromRdf = circle({ ...angles, [`${dbo}Singer`]: 2, [`${dbo}City`]: 92 }, { kinds: undefined });
+    for (const vectors of [accumulated, exported, learnt, fromRdf]) {
       await expect(run(vectors, task, types, { neighbors: 2 })).rejects.toThrow(/made with their entities' types/);
       const flagged = await run(vectors, task, types, { neighbors: 2, allowSeenTypes: true });
       expect([flagged.seenTypes, flagged.notes.length]).toEqual([true, 1]);

@@ -45,6 +45,13 @@ test("leaves out the articles that the vectors were made from", async () => {
   expect(notes).toEqual(["Articles left out because the vectors were made from them: 1."]);
 });
 
+test("knows the documents that it has seen although they have no titles", async () => {
+  const [fresh, ...seen] = wiki().map(({ text, links }) => ({ text, links }));
+  const own = await accumulate(seen, { dim: 16, minCount: 1, threads: 1 });
+  await expect(assess(own, "linking", jsonLines(seen))).rejects.toThrow("were made from these articles");
+  expect((await assess(own, "linking", jsonLines([fresh, ...seen]))).questions).toBe(fresh.links.length);
+});
+
 test("reads NIF by code points or UTF-16 units, and through owl:sameAs", async () => {
   for (const shift of [0, 1]) {
     const set = nif(

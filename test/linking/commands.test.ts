@@ -50,6 +50,10 @@ test("link takes mentions from a file, and prints nothing if one is wrong", asyn
   put("far.json", '[{"start": 0, "end": 4}, {"start": 0, "end": 999999}]');
   const wrong = await kbvec("link wiki.safetensors - --mentions far.json", "Troy ".repeat(30_000));
   expect(wrong).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("the text ends at 150000") });
+  expect(await kbvec("link wiki.safetensors - --mentions -")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cannot both"),
+  });
 });
 
 test("tune's settings for a corpus go through accumulate, and its vectors through refine", async () => {

@@ -117,6 +117,19 @@ describe("link", () => {
     expect(await linker.link(text)).toEqual([]);
   });
 
+  test("scores a mention at the end of a line alike, however lines end", async () => {
+    const ends = [1, 2, 3].map((at) => article(`End ${at}`, "The lover was [[Paris (mythology)|Paris]]\nin the war."));
+    const own = await createLinker(await accumulate([...wiki(), ...ends], SMALL));
+    const found = await own.link("to Paris\nand", { threshold: 0 });
+    expect(found).toHaveLength(1);
+    expect(await own.link("to Paris\r\nand", { threshold: 0 })).toEqual(found);
+  });
+
+  test.each(["\n", "\r\n"])("cuts wrapped text between paragraphs, where lines end with %j", async (end) => {
+    const paragraph = `The Eiffel${end}Tower ${"-".repeat(999)}${end}${end}`;
+    expect(await linker.link(paragraph.repeat(70), { threshold: 0 })).toHaveLength(70);
+  });
+
   test("never overlaps, and never strays from the text", async () => {
     const piece = fc.oneof(
       fc.constantFrom("Paris", "C", "+", "Yahoo", "!", " ", "Eiffel Tower", "東京", "都"),

@@ -105,6 +105,19 @@ describe("refine", () => {
     expect((await refine(own, { graph, steps: 2 })).report.test.before.error).toBeGreaterThan(0);
     await expect(refine(own, { with: "rnn" })).rejects.toThrow("linear, mlp, cnn");
   });
+
+  test.each(["", "ENTITY/"])(
+    "finds a graph's entities in a word2vec file that spells them %j and a name",
+    async (prefix) => {
+      const graph = Array.from({ length: 80 }, (_, at) => [`hub${at % 4}`, "has", `e${at}`]);
+      const reportOn = async (start) => {
+        const random = new Random(2);
+        const lines = graph.map(([, , name]) => `${start}${name} ${noise(random, 8).join(" ")}\n`);
+        return (await refine(Buffer.from(`80 8\n${lines.join("")}`), { graph, steps: 2 })).report;
+      };
+      expect(await reportOn(prefix)).toEqual(await reportOn(":"));
+    },
+  );
 });
 
 describe("tuning on a corpus", () => {
@@ -136,6 +149,13 @@ describe("tuning on a corpus", () => {
       weights: settings.weights,
       positionWeights: settings.positionWeights,
     });
+  });
+
+  test("learns from no copy of an article that it holds out", async () => {
+    const [pages, options] = [groupedWiki(115), { ...SMALL, trials: 0, passes: 1 }];
+    const learnt = pages.filter((_, at) => at % 10 !== 9);
+    const { trials } = await tuneCorpus([...pages, ...learnt], options);
+    expect((await tuneCorpus([...pages, ...pages], options)).trials).toEqual(trials);
   });
 
   test("needs articles to hold out", async () => {

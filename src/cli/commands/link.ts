@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { OptionError } from "../../core/errors.js";
 import type { EntityLink } from "../../node/api/linking.js";
 import { isFile } from "../../node/paths.js";
 import { number } from "../flags.js";
@@ -33,6 +34,9 @@ async function printLinks(
 }
 
 async function run(file: string, text: string, flags: Flags): Promise<void> {
+  if (text === "-" && flags.mentions === "-") {
+    throw new OptionError("The text and --mentions cannot both be standard input. Put the mentions in a file.");
+  }
   const { link, linkFile, readMentions } = await import("../../node/api/linking.js");
   if (await isFile(text)) notice(`"${text}" is taken as the text itself. To link that file, give - < ${text}`);
   const mentions = flags.mentions === undefined ? undefined : await readMentions(flags.mentions);

@@ -6,6 +6,7 @@ import { toLabel } from "../../core/spelling.js";
 import { StringList } from "../../core/strings.js";
 import type { BadLines } from "../bytes/bad-lines.js";
 import { hasRdfName } from "../graphs/graph-formats.js";
+import type { readRows } from "../graphs/read-graph.js";
 import { readPairs } from "../tables/read-lists.js";
 
 export const TYPE = new Set(["rdf:type", "wdt:P31"]);
@@ -30,24 +31,32 @@ function nameOf(source: Source): string {
 
 const iriOf = (name: string) => name.replace(/^(\w+):/, (_, prefix) => COMMON_PREFIXES.get(prefix)!);
 
-async function readStatements(files: Files, source: Source, properties: ReadonlySet<string>, options: Options) {
-  const { readRows } = await import("../graphs/read-graph.js");
-  const { encoding, signal, badLines } = options;
-  const rows = await readRows(files, source, { encoding, signal, skipBadLines: badLines.skip });
-  const { entities, relations, triples } = rows;
-  badLines.count += rows.report?.skippedLines ?? 0;
+type Statements = Awaited<ReturnType<typeof readRows>>;
+
+/** The subject and object of each statement with one of the `properties`. Undefined where there is none. */
+export function statedPairs(
+  { entities, relations, triples }: Statements,
+  properties: ReadonlySet<string>,
+): Pairs | undefined {
   const names = new Set([...properties].flatMap((name) => [name, iriOf(name)]));
   const wanted = Array.from(relations, (relation) => names.has(relation));
-  if (!wanted.includes(true)) {
-    const advice = "Pass other facts as --graph.";
-    throw new InputError(`it has no ${[...properties].join(" or ")} statements. ${advice}`, { file: nameOf(source) });
-  }
-  const pairs: Pairs = (visit) => {
+  if (!wanted.includes(true)) return undefined;
+  return (visit) => {
     for (let at = 0; at < triples.length; at += 3) {
       if (wanted[triples[at + 1]]) visit(entities.at(triples[at]), entities.at(triples[at + 2]));
     }
   };
-  return pairs;
+}
+
+async function readStatements(files: Files, source: Source, properties: ReadonlySet<string>, options: Options) {
+  const { readRows } = await import("../graphs/read-graph.js");
+  const { encoding, signal, badLines } = options;
+  const rows = await readRows(files, source, { encoding, signal, skipBadLines: badLines.skip });
+  badLines.count += rows.report?.skippedLines ?? 0;
+  const pairs = statedPairs(rows, properties);
+  if (pairs) return pairs;
+  const advice = "Pass other facts as --graph.";
+  throw new InputError(`it has no ${[...properties].join(" or ")} statements. ${advice}`, { file: nameOf(source) });
 }
 
 /**

@@ -1,8 +1,9 @@
 // Sets that say what belongs together: clusters with their outliers, triads, and the types of entities.
+import { InputError } from "../../core/errors.js";
 import type { Files, Source } from "../../core/io.js";
-import { COMMON_PREFIXES } from "../../core/iri.js";
 import { toLabel } from "../../core/spelling.js";
 import { formatOfName } from "../graphs/graph-formats.js";
+import { statedPairs, TYPE as TYPE_PROPERTIES } from "./class-pairs.js";
 import {
   columns,
   hasRows,
@@ -114,9 +115,7 @@ const TYPE_TABLE: Layout<Types> = {
   },
 };
 
-const RDF = COMMON_PREFIXES.get("rdf");
-
-/** The `rdf:type` statements of N-Triples or Turtle, such as DBpedia's instance types. */
+/** The `rdf:type` and `wdt:P31` statements of N-Triples or Turtle, such as DBpedia's instance types. */
 const typeStatements = (files: Files): Layout<Types> => ({
   fits: ({ lines }) => /^\s*(@?prefix\s|<[^>]*>\s+(<|a\s))/i.test(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? ""),
   async parse(own) {
@@ -128,17 +127,13 @@ const typeStatements = (files: Files): Layout<Types> => ({
         file,
       );
       const format = formatOfName(file) ?? "turtle";
-      const { entities, relations, triples, report } = await readRows(files, text, {
-        format,
-        skipBadLines: badLines.skip,
-      });
-      badLines.count += report?.skippedLines ?? 0;
-      const type = relations.find(`${RDF}type`);
-      for (let at = 0; at < triples.length; at += 3) {
-        if (triples[at + 1] === type) types.push([entities.at(triples[at]), entities.at(triples[at + 2])]);
-      }
+      const rows = await readRows(files, text, { format, skipBadLines: badLines.skip });
+      badLines.count += rows.report?.skippedLines ?? 0;
+      statedPairs(rows, TYPE_PROPERTIES)?.((entity, type) => types.push([entity, type]));
     }
-    return { types };
+    if (types.length > 0) return { types };
+    const cause = `it has no ${[...TYPE_PROPERTIES].join(" or ")} statements. Give those, or an entity and its class a line.`;
+    throw new InputError(cause, { file: own[0].file });
   },
 });
 

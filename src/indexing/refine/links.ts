@@ -1,4 +1,5 @@
 import { StringSet } from "../../core/string-set.js";
+import { Lexicon } from "../../evaluate/lexicon.js";
 import type { Graph } from "../../graph/graph.js";
 import { hasDictionary, NO_ARTICLE, readDictionary } from "../../linking/dictionary.js";
 import { entityLabel } from "../../vectors/titles.js";
@@ -28,7 +29,12 @@ export async function linksOf(vectors: Vectors, graph?: Graph): Promise<{ labels
     });
   }
   if (graph) {
-    const ids = Uint32Array.from(graph.entities, (label) => idOf(vectors.kinds ? entityLabel(label) : label));
+    // A word2vec file spells its entities in its own way, such as `ENTITY/Paris` or just `Paris`.
+    const imported = vectors.kinds && !hasDictionary(vectors) ? new Lexicon(vectors, "entity") : undefined;
+    const ids = Uint32Array.from(graph.entities, (label) => {
+      const row = imported?.find(label) ?? -1;
+      return row >= 0 ? row : idOf(vectors.kinds ? entityLabel(label) : label);
+    });
     for (let at = 0; at < graph.facts.length; at += 3) add(ids[graph.facts[at]], ids[graph.facts[at + 2]]);
   }
   const { ids } = rows;

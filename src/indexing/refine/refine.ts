@@ -65,7 +65,9 @@ async function mapRows(job: Job, network: Network, { size, dim }: Vectors): Prom
 export async function refine(platform: Platform, vectors: Vectors, options: RefineOptions = {}) {
   checkRefinement(options);
   const { with: map = "linear", steps = STEPS, rate = RATE, seed = 0, threads, kernels } = options;
-  if (vectors.metric !== "cosine") throw new InputError("refine fits cosines, and these vectors compare by L1.");
+  if (vectors.metric !== "cosine") {
+    throw new InputError("refine fits cosines, and these vectors compare by L1. Give vectors that accumulate made.");
+  }
   const job = new Job(platform, resolveSettings({}), options);
   await job.step("relating");
   const { labels, links } = await linksOf(vectors, options.graph);
@@ -73,7 +75,7 @@ export async function refine(platform: Platform, vectors: Vectors, options: Refi
   const { members } = await PairSampler.of(labels, links, (id) => id < vectors.size);
   if (members.length < LEAST_ENTITIES * PARTS.length) {
     throw new InputError(
-      `Refining needs links to ${LEAST_ENTITIES * PARTS.length} entities with vectors, and there are links to ${members.length}. Accumulate a corpus of linked articles, or give facts with --graph.`,
+      `Refining needs links to ${LEAST_ENTITIES * PARTS.length} entities with vectors, and there are links to ${members.length}. Accumulate a corpus of linked articles, or give facts about these entities with --graph.`,
     );
   }
   const partOf = new Int8Array(labels).fill(-1);
