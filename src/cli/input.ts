@@ -66,9 +66,9 @@ function readOptions(flags: InputFlags & { inputFormat?: ReadOptions["format"] }
 
 /** The same, with those that belong to a command's main graph. */
 export function graphOptions(flags: InputFlags): ReadGraphOptions {
-  const { minEntityFacts, minRelationFacts, keepRelations, dropRelations, alignment } = flags;
+  const { minEntityFacts, minRelationFacts, keepRelations, dropRelations, alignment, alignWith } = flags;
   const filters = { minEntityFacts, minRelationFacts, keepRelations, dropRelations };
-  return { ...readOptions(flags), ...filters, separate: flags.tags ?? flags.separate, alignment };
+  return { ...readOptions(flags), ...filters, separate: flags.tags ?? flags.separate, alignment, alignWith };
 }
 
 /** Shows the reading's progress, and then tells standard error what it left out. */

@@ -2,8 +2,8 @@
 import { OptionError } from "../core/errors.js";
 import { grouped } from "../core/numbers.js";
 import type { RunOptions } from "../core/options.js";
-import { type CorpusFormat, corpusFormatOfName } from "../formats/corpora/corpus-formats.js";
-import { formatOfName } from "../formats/graphs/graph-formats.js";
+import type { CorpusFormat } from "../formats/corpora/corpus-formats.js";
+import { holdsFacts, namesGraph } from "../formats/corpora/corpus-sniff.js";
 import type { Model } from "../models/model.js";
 import {
   mergeVectors,
@@ -12,7 +12,7 @@ import {
   updateVectors,
   type UpdateVectorsReport,
 } from "../node/api/updates.js";
-import { areSameFile } from "../node/paths.js";
+import { areSameFile, isFile } from "../node/paths.js";
 import { platform } from "../node/platform.js";
 import { loadVectorsOrModel } from "../vectors/load.js";
 import { Vectors } from "../vectors/vectors.js";
@@ -53,7 +53,8 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
     if (await isStoredFile(source))
       throw new OptionError(`${source} is no graph. Graph models cannot be merged: give the facts.`);
   }
-  const graph = sources.length > 0 ? await loadGraph(sources, flags) : [];
+  if (sources.length === 0) refuseFlags(flags, ["alignment", "names", "separate", "tags"], "facts to retract");
+  const graph = sources.length > 0 ? await loadGraph(sources, { ...flags, alignWith: model }) : [];
   const retract = flags.retract && (await loadSideGraph(flags.retract, flags));
   const { freeze, epochs, sameAs } = flags;
   const options = { ...(await runOptions(flags)), freeze, epochs, sameAs, retract };
@@ -67,6 +68,9 @@ async function growModel(model: Model, sources: string[], flags: Flags): Promise
   );
   tell(report.knownFacts, "Facts that the model had already learnt");
   tell(report.absentFacts, "Facts to retract that the model does not hold");
+  tell(report.newHeldOut, "New validation facts, stored and not learnt");
+  tell(report.newAliases, "New aliases");
+  tell(report.renamed, "Old labels with a new display name");
   const { newFacts, newEntities, newRelations, retractedFacts } = report;
   const summary = {
     "new facts": newFacts,
@@ -83,15 +87,21 @@ async function loadShard(path: string, options: RunOptions): Promise<Vectors> {
   throw new OptionError(`${path} is a graph model, which vectors cannot take in: give its facts.`);
 }
 
+/** A pipe can be read only once, so it goes by its name alone. */
+async function givesFacts(source: string): Promise<boolean> {
+  const isOnDisk = (await isFile(source)) || (await platform.list(source)) !== undefined;
+  return namesGraph(source) || (isOnDisk && (await holdsFacts(platform, source)));
+}
+
 async function growVectors(old: Vectors, sources: string[], flags: Flags): Promise<Outcome> {
-  refuseFlags(flags, ["retract", "epochs", "seed"], "accumulated vectors");
+  refuseFlags(flags, ["retract", "epochs", "seed", "alignment"], "accumulated vectors");
   const { freeze, types, classes, minCount, corpusFormat: format, encoding, skipBadLines } = flags;
   const options = { ...(await runOptions(flags)), freeze, minCount };
   const shards = [old];
   const [graphs, corpus]: string[][] = [[...(flags.graph ?? [])], []];
   for (const source of sources) {
     if (await isStoredFile(source)) shards.push(await loadShard(source, options));
-    else (!format && formatOfName(source) && !corpusFormatOfName(source) ? graphs : corpus).push(source);
+    else (!format && (await givesFacts(source)) ? graphs : corpus).push(source);
   }
   const merged = await mergeVectors(shards, { ...options, onNotice: notice });
   const graph = graphs.length > 0 ? await loadGraph(graphs, flags) : undefined;

@@ -25,6 +25,8 @@ export interface ReadReport {
   readonly filtered: number;
   /** Set where the `names` option named none of the labels. */
   readonly namesUnused?: true;
+  /** Set where RDF gave blank nodes, whose labels hold only within this graph. */
+  readonly hasBlankNodes?: true;
   /** A first row that was read as a fact, although it looks like a header. */
   readonly likelyHeader?: readonly string[];
   /** Rows of the alignment with a label that no source has. */

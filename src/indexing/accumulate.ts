@@ -86,7 +86,10 @@ export interface Growth {
   ledger: Ledger;
   /** Labels that need no minimum count. */
   known: Labels;
+  earlierTitles?: Labels;
   earlierRedirects?: Pairs;
+  /** Told what the reading left out, even where nothing is left to accumulate. */
+  onRead(report: Partial<AccumulateReport>): void;
   vectorize?: typeof sumIndexVectors;
 }
 
@@ -112,17 +115,34 @@ export async function accumulate(
   const types = await loadPairs(platform, options.types, TYPE, { encoding, signal, badLines });
   const classes = await loadPairs(platform, options.classes, SUBCLASS, { encoding, signal, badLines });
   const ledger = growth?.ledger ?? (await Ledger.start());
-  const { known, earlierRedirects } = growth ?? {};
+  const { known, earlierTitles, earlierRedirects } = growth ?? {};
   const withRare = settings.method === "plain";
-  const material = { pages: reader.pages(source), graph, types, classes, known, earlierRedirects, withRare };
-  const corpus = await readCorpus(job, ledger.sift(material));
+  const material = {
+    pages: reader.pages(source),
+    graph,
+    types,
+    classes,
+    known,
+    earlierTitles,
+    earlierRedirects,
+    withRare,
+  };
+  const leftOut = () => ({
+    brokenArticles: reader.brokenArticles,
+    skippedLines: badLines.count,
+    skippedExamples: badLines.examples,
+    skippedFiles: reader.skippedFiles,
+  });
+  const corpus = await readCorpus(job, ledger.sift(material)).finally(() => growth?.onRead(leftOut()));
+  // Redirects or lone words still change `plain` vectors.
+  const mayBeEmpty = growth && withRare;
   const { knowledge } = corpus;
-  if (corpus.vocabulary.labels.size === 0) throw nothingToLearn(job, corpus);
+  if (corpus.vocabulary.labels.size === 0 && !mayBeEmpty) throw nothingToLearn(job, corpus);
   const { dictionary, cutAnchors } = await makeDictionary(job, corpus);
   const counted = { vocabulary: corpus.vocabulary, counts: await countSources(job, corpus, log), tensors: {} };
   corpus.tape.free();
   const used = Object.keys(counted.counts) as SourceName[];
-  if (used.length === 0) throw nothingToLearn(job, corpus);
+  if (used.length === 0 && !mayBeEmpty) throw nothingToLearn(job, corpus);
   const { vocabulary, counts, tensors } = withRare ? await setRareAside(job, corpus, counted.counts) : counted;
 
   const attachments = new Attachments().add(tensors).add(digestTensors(ledger.fresh));
@@ -150,7 +170,7 @@ export async function accumulate(
     vectors = await (await import("./on-disk.js")).accumulateOnDisk(job, partitioning, weighed, placing);
   } else {
     const { table, empty } = await (growth?.vectorize ?? sumIndexVectors)(job, vocabulary, counts);
-    if (table.labels.size === 0 && !(growth && withRare)) throw nothingToLearn(job, corpus);
+    if (table.labels.size === 0 && !mayBeEmpty) throw nothingToLearn(job, corpus);
     const content = { ...table, attachments, metadata: { ...metadata, input: { ...input, emptyLabels: empty } } };
     vectors = new Vectors(platform, content, { threads, kernels });
     if (placing.output !== undefined) await vectors.save(placing.output);
@@ -159,10 +179,7 @@ export async function accumulate(
     ...(vectors.metadata.input as InputSummary),
     sources: used,
     cutAnchors,
-    brokenArticles: reader.brokenArticles,
-    skippedLines: badLines.count,
-    skippedExamples: badLines.examples,
-    skippedFiles: reader.skippedFiles,
+    ...leftOut(),
     spilledBytes: job.spool.spilledBytes,
     partitions: partitioning.count,
   });

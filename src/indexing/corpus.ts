@@ -26,6 +26,8 @@ export interface Material {
   classes?: Pairs;
   /** Labels that already have a vector, and so need no minimum count. */
   known?: Labels;
+  /** The same, where those vectors were made from text, whose titles are then among them. */
+  earlierTitles?: Labels;
   /** Redirects of the text that those vectors were made from. */
   earlierRedirects?: Pairs;
   /** Whether the labels below the minimum count stay, at the end of the vocabulary. */
@@ -114,7 +116,7 @@ class Recorder {
 
 export async function readCorpus(
   job: Job,
-  { pages, graph, types, classes, known, earlierRedirects, withRare }: Material,
+  { pages, graph, types, classes, known, earlierTitles, earlierRedirects, withRare }: Material,
 ): Promise<Corpus> {
   const { settings, budget, spool } = job;
   const lexicon = new Lexicon();
@@ -128,7 +130,7 @@ export async function readCorpus(
   }
 
   await job.step("choosing labels");
-  const knowledge = new Knowledge(lexicon, redirects, graph?.entities.prefixes);
+  const knowledge = new Knowledge(lexicon, redirects, graph?.entities.prefixes, earlierTitles);
   classes?.((child, parent) => knowledge.addParent(child, parent));
   if (graph) knowledge.addGraph(graph);
   types?.((entity, type) => knowledge.addType(entity, type));
@@ -140,7 +142,7 @@ export async function readCorpus(
     if (known.find(lexicon.labels.list.at(id)) >= 0) lexicon.described[id] = 1;
   }
   const { vocabulary, ids } = chooseVocabulary(lexicon, standsFor, settings.minCount, withRare);
-  if (lexicon.size === 0) throw new InputError("The input holds no words, links or facts.");
+  if (lexicon.size === 0 && !(known && withRare)) throw new InputError("The input holds no words, links or facts.");
   tape.close(ids);
   knowledge.renumber(ids);
   // An update sums the old vectors of its contexts, and sides have none.

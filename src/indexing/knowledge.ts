@@ -1,4 +1,5 @@
 import { withRoom } from "../core/arrays.js";
+import type { Labels } from "../core/labels.js";
 import { SUBCLASS, TYPE } from "../formats/sets/class-pairs.js";
 import type { Graph } from "../graph/graph.js";
 import { normalizeTitle } from "../text/titles.js";
@@ -39,6 +40,7 @@ export class Knowledge {
     private readonly lexicon: Lexicon,
     private readonly redirects: Redirects,
     private readonly prefixes?: ReadonlyMap<string, string>,
+    private readonly earlierTitles?: Labels,
   ) {
     this.#corpusLabels = lexicon.size;
   }
@@ -95,9 +97,13 @@ export class Knowledge {
   #entity(term: string): number {
     const label = entityLabel(term);
     const title = titleLabel(normalizeTitle(label.slice(1)));
-    const id = title === label || label.includes("#") ? NONE : this.lexicon.labels.find(title);
-    const inCorpus = id !== NONE && id < this.#corpusLabels && this.lexicon.labels.find(label) === NONE;
-    return this.lexicon.describe(inCorpus ? title : label, ENTITY);
+    const { lexicon, earlierTitles } = this;
+    if (title === label || label.includes("#")) return lexicon.describe(label, ENTITY);
+    const isEarlier = (each: string) => earlierTitles !== undefined && earlierTitles.find(each) >= 0;
+    const id = lexicon.labels.find(title);
+    const inCorpus = (id !== NONE && id < this.#corpusLabels) || isEarlier(title);
+    const hasOwn = lexicon.labels.find(label) !== NONE || isEarlier(label);
+    return lexicon.describe(inCorpus && !hasOwn ? title : label, ENTITY);
   }
 
   #classLabel(term: string): string {

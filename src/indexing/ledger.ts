@@ -40,6 +40,10 @@ export class Ledger {
     };
   }
 
+  isNewFact(head: string, relation: string, tail: string): boolean {
+    return !SUBCLASS.test(relation) && !hasDigest(this.earlier, this.digest([head, relation, tail]));
+  }
+
   #admits(...parts: string[]): boolean {
     const digest = this.digest(parts);
     const isFresh = !hasDigest(this.earlier, digest);

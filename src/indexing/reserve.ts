@@ -77,8 +77,10 @@ function redirectTensors(redirects: Redirects) {
   };
 }
 
+export const readRedirectTitles = (shard: Attachments) => readLabels(shard, "reserve.redirects");
+
 export async function readRedirects(shard: Attachments): Promise<Pairs> {
-  const [titles, targets] = [await readLabels(shard, "reserve.redirects"), await readLabels(shard, "reserve.targets")];
+  const [titles, targets] = [await readRedirectTitles(shard), await readLabels(shard, "reserve.targets")];
   const { data } = await shard.tensor("reserve.target_ids");
   return (visit) => data.forEach((target: number, id: number) => visit(titles.at(id), targets.at(target)));
 }

@@ -25,6 +25,8 @@ export interface ChangeCounts {
   newHeldOut: number;
   /** New labels that `owl:sameAs` made other names of an entity. */
   newAliases: number;
+  /** Old labels that got a display name, or another one. */
+  renamed: number;
   /** Given facts that the model had already learnt. */
   knownFacts: number;
   retractedFacts: number;
@@ -45,9 +47,9 @@ function partition(facts: Facts, others: Facts): [among: Facts, rest: Facts] {
 }
 
 /** A copy of `old`, with the used labels of `given` that it lacks at its end, and with their names and aliases. */
-function extend(old: Labels, given: Labels, uses: Uint32Array): { labels: Labels; aliases: number } {
+function extend(old: Labels, given: Labels, uses: Uint32Array) {
   const labels = old.select(indices(old.size));
-  let aliases = 0;
+  let [aliases, renamed] = [0, 0];
   for (const [prefix, iri] of given.prefixes) labels.addPrefix(prefix, iri);
   translate(given, old).forEach((known, from) => {
     if (known < 0 && uses[from] === 0) return;
@@ -55,16 +57,18 @@ function extend(old: Labels, given: Labels, uses: Uint32Array): { labels: Labels
     const had = labels.aliasesOf(id);
     const fresh = given.aliasesOf(from).filter((alias) => !had.includes(alias) && old.find(alias) < 0);
     aliases += fresh.length;
-    if (given.nameOf(from) || fresh.length > 0) labels.setName(id, given.nameOf(from), [...had, ...fresh]);
+    const name = given.nameOf(from);
+    if (known >= 0 && name && name !== labels.nameOf(id)) renamed++;
+    if (name || fresh.length > 0) labels.setName(id, name, [...had, ...fresh]);
   });
-  return { labels, aliases };
+  return { labels, aliases, renamed };
 }
 
 /** A fact that is both given and retracted is retracted. */
 export function planChange(model: ModelContent, given?: Graph, retract?: Graph, sameAs = true): Change {
   const graph = given && sameAs ? mergeSameAs(given, translate(given.entities, model.entities)) : given;
   let vocabulary: Vocabulary = { entities: model.entities, relations: model.relations };
-  let [offered, valid, newAliases] = [NO_FACTS, NO_FACTS, 0];
+  let [offered, valid, newAliases, renamed] = [NO_FACTS, NO_FACTS, 0, 0];
   const gone = retract ? distinctFacts(aligner(retract, model)(retract.facts)) : NO_FACTS;
   if (graph) {
     const [, wanted] = partition(graph.facts, retract ? aligner(retract, graph)(retract.facts) : NO_FACTS);
@@ -75,6 +79,7 @@ export function planChange(model: ModelContent, given?: Graph, retract?: Graph, 
     const align = aligner(graph, vocabulary);
     [offered, valid] = [wanted, graph.valid].map((facts) => partition(distinctFacts(align(facts)), gone)[1]);
     newAliases = entities.aliases;
+    renamed = entities.renamed + relations.renamed;
   }
 
   // The model's facts are many, so it is the others that are indexed.
@@ -96,6 +101,7 @@ export function planChange(model: ModelContent, given?: Graph, retract?: Graph, 
       newFacts: countFacts(added),
       newHeldOut: countFacts(newHeldOut),
       newAliases,
+      renamed,
       knownFacts: countFacts(offered) - countFacts(added),
       retractedFacts,
       absentFacts: countFacts(retract?.facts ?? NO_FACTS) - retractedFacts,

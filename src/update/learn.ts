@@ -34,21 +34,28 @@ const YIELDING_SHOWINGS = 10;
 const FREEING_SHARE = 0.1;
 /** An entity that loses this share of its facts starts afresh from the rest, so that it forgets the lost ones. */
 const FORGETTING_SHARE = 0.1;
+/** An entity with more facts owes little to any one of them, and would take long to settle again. */
+const HUB_FACTS = 8192;
 /** Facts that show how large gradients are. */
 const PROBE_FACTS = 1024;
 
-/** 1 for each entity that keeps its old vector to start from. */
-function markKept(oldCount: number, { entities, relations, retracted, kept }: Change, freeze?: boolean): Uint8Array {
-  const marks = new Uint8Array(entities.size).fill(1, 0, oldCount);
-  if (freeze || retracted.length === 0) return marks;
+/**
+ * `isKept` marks the entities that start from their old vector, and `isFirm` those of them that are held near it. The
+ * ends of a retracted fact are let go, and settle again on the facts that they have left.
+ */
+function markEntities(oldCount: number, { entities, relations, retracted, kept }: Change, freeze?: boolean) {
+  const isKept = new Uint8Array(entities.size).fill(1, 0, oldCount);
+  const isFirm = isKept.slice();
+  if (freeze || retracted.length === 0) return { isKept, isFirm };
   const [lost, left] = [retracted, kept].map((facts) => countUses(facts, entities.size, relations.size).entities);
   for (let at = 0; at < retracted.length; at += 3) {
-    // One end is enough, and the one with fewer facts owes more to this one.
-    const [head, tail] = [retracted[at], retracted[at + 2]];
-    const end = left[head] <= left[tail] ? head : tail;
-    if (lost[end] >= FORGETTING_SHARE * (lost[end] + left[end])) marks[end] = 0;
+    // The end with fewer facts owes more to this one.
+    const [rarer, commoner] = [retracted[at], retracted[at + 2]].sort((a, b) => left[a] - left[b]);
+    if (lost[rarer] >= FORGETTING_SHARE * (lost[rarer] + left[rarer])) isKept[rarer] = 0;
+    isFirm[rarer] = 0;
+    if (left[commoner] <= HUB_FACTS) isFirm[commoner] = 0;
   }
-  return marks;
+  return { isKept, isFirm };
 }
 
 /**
@@ -59,12 +66,12 @@ function historyOf(
   model: ModelContent,
   { entities, relations }: Change,
   fresh: Facts,
-  isKept: Uint8Array,
+  isFirm: Uint8Array,
   freeze?: boolean,
 ): History {
   const amongOld = selectFacts(fresh, (index) => {
     const [head, relation, tail] = fresh.subarray(3 * index, 3 * index + 3);
-    return Boolean(isKept[head] && isKept[tail]) && relation < model.relations.size;
+    return Boolean(isFirm[head] && isFirm[tail]) && relation < model.relations.size;
   });
   const [had, gets, yields] = [model.facts, fresh, amongOld].map((facts) =>
     countUses(facts, entities.size, relations.size),
@@ -74,7 +81,7 @@ function historyOf(
     freeze ? Infinity : times * (facts + 1) * Math.max(1, (FREEING_SHARE * (facts + 1)) / freshFacts);
   return {
     entities: Float32Array.from(had.entities, (facts, id) =>
-      isKept[id] ? showings(facts, gets.entities[id], timesOf(id)) : NEWCOMER_HISTORY,
+      isFirm[id] ? showings(facts, gets.entities[id], timesOf(id)) : NEWCOMER_HISTORY,
     ),
     relations: Float32Array.from(had.relations, (facts, id) =>
       id < model.relations.size ? showings(facts, gets.relations[id], RELATION_SHOWINGS) : 0,
@@ -86,8 +93,8 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   const { freeze, seed = model.settings.seed } = options;
   const { kept, added } = change;
   const shape = shapeOf({ ...change, settings: model.settings });
-  const isKept = markKept(model.entities.size, change, freeze);
-  const isSettled = (index: number) => Boolean(isKept[kept[3 * index]] && isKept[kept[3 * index + 2]]);
+  const { isKept, isFirm } = markEntities(model.entities.size, change, freeze);
+  const isSettled = (index: number) => Boolean(isFirm[kept[3 * index]] && isFirm[kept[3 * index + 2]]);
   const settled = selectFacts(kept, isSettled);
   const fresh = joinFacts([added, selectFacts(kept, (index) => !isSettled(index))]);
 
@@ -103,7 +110,7 @@ export async function learn(platform: Platform, model: ModelContent, change: Cha
   // A table on disk is read only once it is known to fit.
   const old = { ...model.weights, entities: allOf(model.weights.entities) };
   settler.begin(old, isKept, fresh);
-  const history = historyOf(model, change, fresh, isKept, freeze);
+  const history = historyOf(model, change, fresh, isFirm, freeze);
   await settler.brake(drawFacts(model.facts, PROBE_FACTS, random), history);
   settler.boost(overexposure(change, fresh, settled, countFacts(settled) / replayed || 1));
   const weights = await settler.run(epochs, (epoch) => {

@@ -16,6 +16,7 @@ import { Products } from "../vectors/products.js";
 import type { Table } from "../vectors/table.js";
 import { Vectors } from "../vectors/vectors.js";
 import { alignRows } from "./alignment.js";
+import { blankNodesOf } from "./blank-nodes.js";
 import { sumShards } from "./sum-shards.js";
 import { sumTables } from "./sum-tables.js";
 
@@ -44,6 +45,8 @@ export function settingsOf({ metadata, dim, counts, kinds, attachments }: Vector
   throw new InputError(cause, { file: attachments.name });
 }
 
+export const inputOf = ({ metadata }: Vectors) => metadata.input as InputSummary;
+
 /** Whether the rows are the sums that accumulation left. */
 export const areSums = (vectors: Vectors): boolean =>
   settingsOf(vectors).method === "plain" && !vectors.metadata.refinement;
@@ -66,6 +69,25 @@ function checkAgreement(first: Vectors, other: Vectors): void {
   throw new InputError(cause, { file: other.attachments.name });
 }
 
+/** The tree is not stored, so without it a new entity would lack the ancestors that an old one of its class has. */
+function checkClassTree([first, ...others]: readonly Vectors[]): void {
+  if (!inputOf(first).classTree || others.map(inputOf).every(({ types, classTree }) => classTree || !types)) return;
+  throw new InputError(
+    "These vectors were made with a class tree, and the new types come without one. Give it with them: --classes, or the graph that holds it.",
+  );
+}
+
+function checkBlankNodes(shards: readonly Vectors[]): void {
+  const taken = new Set<string>();
+  for (const { labels, attachments } of shards) {
+    for (const node of blankNodesOf(labels)) {
+      const cause = `an earlier shard has a blank node ${node} too, and the two would become one. Give this shard's text and facts to kbvec update instead.`;
+      if (taken.has(node)) throw new InputError(cause, { file: attachments.name });
+      taken.add(node);
+    }
+  }
+}
+
 function sumInputs(shards: readonly Vectors[]): InputSummary {
   const inputs = shards.map(({ metadata }) => metadata.input as Record<string, number>);
   const sums = Object.entries(inputs[0]).map(([key, first]) => {
@@ -82,6 +104,7 @@ export async function combine(
   options: MergeOptions,
   trusts?: number[],
 ) {
+  checkClassTree(shards);
   const [first] = shards;
   const settings = settingsOf(first);
   const attachments = new Attachments().add(await first.attachments.all());
@@ -141,6 +164,7 @@ export async function mergeVectors(platform: Platform, given: readonly Vectors[]
   for (const shard of given) checkAgreement(given[0], shard);
   const [first, ...others] = await withoutRepeats(given, options);
   if (others.length === 0) return first;
+  checkBlankNodes([first, ...others]);
   if (!hasOwnAxes(first)) return combine(platform, [first, ...others], options);
   const shards = [first];
   for (const shard of others) {

@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.js";
 import { checkInteger, checkSeed } from "../core/options.js";
 import { type Graph, joinFacts } from "../graph/graph.js";
 import { Model } from "../models/model.js";
+import { scopeForModel } from "./blank-nodes.js";
 import { type ChangeCounts, planChange } from "./change.js";
 import { learn, type LearnOptions } from "./learn.js";
 import { recalibrate } from "./recalibrate.js";
@@ -37,9 +38,9 @@ export async function updateModel(model: Model, graph: Graph | undefined, given:
     threads: given.threads ?? model.options.threads,
     kernels: given.kernels ?? model.options.kernels,
   };
-  const change = planChange(model, graph, options.retract, options.sameAs);
+  const change = planChange(model, scopeForModel(graph, model), scopeForModel(options.retract, model), options.sameAs);
   const { entities, relations, kept, added, retracted, heldOut, counts } = change;
-  if (counts.newFacts + counts.newHeldOut + counts.newAliases + counts.retractedFacts === 0) {
+  if (counts.newFacts + counts.newHeldOut + counts.newAliases + counts.renamed + counts.retractedFacts === 0) {
     options.onReport?.({ ...counts, changed: false, updates: 0 });
     return model;
   }

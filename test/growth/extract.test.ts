@@ -47,6 +47,14 @@ test.each([
   "x".repeat(200_000),
 ])("no fact in case %#", async (text) => expect(await factsOf(text)).toEqual([]));
 
+test.each(["\n", "\r\n", "\r"])("a file's wrapped prose is joined at %j, even where a chunk ends", async (end) => {
+  const text = `The angry people quickly${end}built three small houses.${end}`;
+  const stream = ReadableStream.from(Array.from(Buffer.from(text), (byte) => Uint8Array.of(byte)));
+  for (const source of [Buffer.from(text), stream]) {
+    expect(await Array.fromAsync(extract(source, { threads: 1 }))).toMatchObject([{ head: "people", tail: "houses" }]);
+  }
+});
+
 test("the commonest verbs stay, and the rest are counted", async () => {
   const text = "People build houses. The storm destroyed the bridge. Birds build nests.";
   let report;

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -9,6 +9,12 @@ export function temporary(name) {
   const root = mkdtempSync(join(tmpdir(), "kbvec-"));
   onTestFinished(() => rmSync(root, { recursive: true }));
   return join(root, name);
+}
+
+export function file(name, text) {
+  const path = temporary(name);
+  writeFileSync(path, text);
+  return path;
 }
 
 export function labelledFacts({ entities, relations, facts }) {

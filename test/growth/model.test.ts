@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { evaluate, inferVector, loadModel, readGraph, train, updateModel } from "../../src/node/index.js";
+import { Random } from "../../src/core/random.js";
+import { evaluate, inferVector, loadModel, mergeVectors, readGraph, train, updateModel } from "../../src/node/index.js";
 import { groupFacts } from "../answers/fixtures.js";
 import { bytesOf, labelledFacts, temporary } from "./fixtures.js";
 
@@ -117,6 +118,22 @@ test("retracted facts are no longer known, and their entity forgets them", async
   expect(groupOf((await grown.neighbors("p25", { top: 1 }))[0].label)).toBe(6);
 });
 
+test("a wrong fact between entities with many others fades once it is retracted", async () => {
+  // Random facts, too few for a validation slice, are all learnt by heart.
+  const random = new Random(1);
+  const pairs = new Set(Array.from({ length: 399 }, () => random.below(36 * 36)));
+  const facts = Array.from(pairs, (pair) => [`e${pair % 36}`, "knows", `e${Math.floor(pair / 36)}`]);
+  const [wrong, rest] = [facts.slice(0, 10), facts.slice(10)];
+  const misled = await train(facts, { dim: 32, epochs: 100, threads: 1 });
+  const corrected = await updateModel(misled, [], { retract: wrong });
+  const rankOf = async (model, asked) => (await evaluate(model, asked)).meanRank;
+  expect(await rankOf(misled, wrong)).toBe(1);
+  expect(await rankOf(corrected, wrong)).toBeGreaterThan(1.5);
+  expect(await rankOf(corrected, rest)).toBeLessThan(1.05);
+  const frozen = await updateModel(misled, [], { retract: wrong, freeze: true });
+  expect(frozen.weights).toEqual(misled.weights);
+});
+
 test("a held-out fact that is added is learnt, and owl:sameAs gives an old entity another name", async () => {
   const valid = await readGraph(withheld);
   const old = await train(await readGraph(kept), { valid, dim: 8, epochs: 1, threads: 1 });
@@ -132,6 +149,13 @@ test("a held-out fact that is added is learnt, and owl:sameAs gives an old entit
   ).toBe(grown);
 });
 
+test("a new display name is something new", async () => {
+  const graph = await readGraph(oldFacts, { names: Buffer.from("p1\tAda\n") });
+  const named = await updateModel(await trained(), graph);
+  expect(named.entities.lookup("Ada")).toBe(named.entities.find("p1"));
+  expect(await updateModel(named, graph)).toBe(named);
+});
+
 test("the bytes depend on neither the threads nor the build", async () => {
   const old = await trained();
   const run = async (options) => bytesOf(await updateModel(old, newFacts, { epochs: 60, ...options }));
@@ -145,6 +169,8 @@ test("bad input is refused", async () => {
   await expect(updateModel(await loadModel(lean), newFacts)).rejects.toThrow("lean");
   await expect(updateModel(old, [], { retract: oldFacts })).rejects.toThrow("every fact");
   await expect(updateModel(old, newFacts, { epochs: 0 })).rejects.toThrow("epochs must be");
+  await expect(inferVector(old.vectors, [{ relation: "knows", tail: "p1" }])).rejects.toThrow("takes a graph model");
+  await expect(mergeVectors([old, old])).rejects.toThrow("takes a list of vectors");
   await expect(inferVector(old, [{ relation: "knows" }])).rejects.toThrow("one of head and tail");
   await expect(inferVector(old, [{ relation: "know", tail: "p1" }])).rejects.toThrow('Did you mean "knows"');
 });

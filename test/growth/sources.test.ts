@@ -1,16 +1,18 @@
-import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createVectors, evaluate, readGraph, train } from "../../src/node/index.js";
+import {
+  accumulate,
+  createVectors,
+  evaluate,
+  mergeVectors,
+  readGraph,
+  train,
+  updateModel,
+  updateVectors,
+} from "../../src/node/index.js";
 import { cosine } from "../indexing/fixtures.js";
-import { labelledFacts, temporary } from "./fixtures.js";
+import { file, labelledFacts } from "./fixtures.js";
 
 const QUICK = { epochs: 1, dim: 8, threads: 1 };
-
-function file(name, text) {
-  const path = temporary(name);
-  writeFileSync(path, text);
-  return path;
-}
 
 const cities = () => file("a.tsv", "paris\tin\tfrance\nlyon\tin\tfrance\n");
 const myths = () => file("b.csv", "paris,in,troy\nhelen,loves,paris\nfrance,near,spain\n");
@@ -39,6 +41,42 @@ test("an alignment joins entities of sources that are kept apart", async () => {
   expect(await model.vector("france@b")).toEqual(await model.vector("france@a"));
   expect(await model.vector("paris@b")).not.toEqual(await model.vector("paris@a"));
   await expect(readGraph(cities(), { alignment: [["x", "y"]] })).rejects.toThrow("no row of the alignment");
+});
+
+test("an update's alignment finds the model's entities without their tags", async () => {
+  const model = await train(await readGraph([cities(), myths()], { separate: true }), QUICK);
+  const alignment = [
+    ["lyon", "lyon"],
+    ["ilion", "troy"],
+  ];
+  const graph = await readGraph(file("c.tsv", "lyon\tnear\tilion\n"), { separate: true, alignment, alignWith: model });
+  expect(graph.report.unaligned).toBe(0);
+  expect(labelledFacts(await updateModel(model, graph)).at(-1)).toBe("lyon@a near@c troy@b");
+});
+
+const home = (who, city) => file(`${who}.ttl`, `<${who}> <home> [ a <Address> ; <city> <${city}> ] .`);
+
+test("a later file's blank nodes are its own, and the same file's are found again", async () => {
+  const [ann, bob] = [home("ann", "paris"), home("bob", "rome")];
+  const links = (model) => labelledFacts(model).filter((fact) => !fact.endsWith("Address"));
+  const old = await train(ann, QUICK);
+  const grown = await updateModel(old, bob);
+  expect(links(grown).sort()).toEqual(links(await train([ann, bob], QUICK)).sort());
+  expect(links(grown)).toContain("bob home _:[1]@2");
+  for (const again of [ann, bob, [ann, bob]]) expect(await updateModel(grown, again)).toBe(grown);
+  expect(labelledFacts(await updateModel(grown, [], { retract: bob }))).toEqual(labelledFacts(old));
+  expect(links(await updateModel(grown, [["cy", "home", "_:[1]"]]))).toContain("cy home _:[1]");
+});
+
+test("blank nodes stay apart among accumulated vectors too", async () => {
+  const graphs = [home("ann", "paris"), home("bob", "rome")];
+  const vectorsOf = (graph) => accumulate([], { method: "plain", dim: 8, threads: 1, graph });
+  const [first, whole] = await Promise.all([graphs[0], graphs].map(vectorsOf));
+  const grown = await updateVectors(first, [], { graph: graphs[1] });
+  expect(new Set(grown.labels)).toEqual(new Set(whole.labels));
+  for (const graph of graphs) expect(await updateVectors(grown, [], { graph })).toBe(grown);
+  const second = await vectorsOf(file("cy.ttl", "<cy> <owns> [] ."));
+  await expect(mergeVectors([first, second])).rejects.toThrow("blank node _:[1]");
 });
 
 test("a placeholder or another column of an alignment merges nothing", async () => {

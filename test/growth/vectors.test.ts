@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { NO_ARTICLE, readDictionary } from "../../src/linking/dictionary.js";
@@ -10,7 +12,7 @@ import {
   updateVectors,
 } from "../../src/node/index.js";
 import { cosine, topicalCorpus } from "../indexing/fixtures.js";
-import { bytesOf } from "./fixtures.js";
+import { bytesOf, file, temporary } from "./fixtures.js";
 
 const corpus = topicalCorpus();
 const halves = [corpus.slice(0, 24), corpus.slice(24)];
@@ -144,6 +146,52 @@ test("an old title that proves to be a redirect keeps its id, with its target's 
   expect(await grown.vector(":USA")).toEqual(await grown.vector(":United_States"));
 });
 
+test.each([
+  [{ title: "USA", redirect: "United States" }, undefined],
+  [[], [["USA", "dbo:wikiPageRedirects", "United_States"]]],
+])("a redirect that comes alone is applied, once: %j", async (page, graph) => {
+  const ohio = { title: "Ohio", text: "usa has ohio", links: [[0, 3, "USA"]] };
+  const grown = await updateVectors(await accumulate(ohio, PLAIN), page, { graph });
+  await expectAlike(grown, await accumulate([ohio, page].flat(), { ...PLAIN, graph }));
+  expect(await updateVectors(grown, page, { graph })).toBe(grown);
+});
+
+test("a new fact's iPhone is the old text's IPhone, as in one run", async () => {
+  const [article, graph] = [{ title: "iPhone", text: "a phone by apple" }, [["iPhone", "made_by", "Apple"]]];
+  const grown = await updateVectors(await accumulate(article, PLAIN), [], { graph });
+  await expectAlike(grown, await accumulate(article, { ...PLAIN, graph }));
+});
+
+test("new types need the class tree that the old ones had", async () => {
+  const classes = [["Town", "Place"]];
+  const types = ["Paris", "Rome"].map((town) => [town, "Town"]);
+  const old = await accumulate([], { ...PLAIN, graph: facts[0], types: types.slice(0, 1), classes });
+  await expect(updateVectors(old, [], { types })).rejects.toThrow("--classes");
+  const whole = await accumulate([], { ...PLAIN, graph: facts[0], types, classes });
+  await expectAlike(await updateVectors(old, [], { types, classes }), whole);
+});
+
+test("the command tells facts from text, whatever their files are named", async () => {
+  const path = temporary("vectors.safetensors");
+  await (await accumulate(halves[0], PLAIN)).save(path);
+  const additions = [
+    dirname(file("train.txt", "a\tnear\tb\n")),
+    file("facts.txt", "b\tnear\tc\r\n"),
+    file("extracted.jsonl", '{"head":"c","relation":"near","tail":"d","sentence":"C is near D."}\n'),
+    dirname(file("train.txt", "some prose\twith a tab\n")),
+    file("articles.jsonl", '{"relation":"none","text":"more prose"}\n'),
+  ];
+  const { stdout } = spawnSync(process.execPath, ["dist/cli.js", "update", path, ...additions, "-o", path, "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({ facts: 3, documents: 2 });
+});
+
+test.each(["plain", "weighted"])("%s: skipped lines are reported even where nothing is new", async (method) => {
+  const old = await accumulate(halves[0], { ...SMALL, method });
+  let report;
+  await updateVectors(old, file("cut.jsonl", '{"text": "cut\n'), { skipBadLines: true, onReport: (r) => (report = r) });
+  expect(report).toMatchObject({ changed: false, skippedLines: 1 });
+});
+
 test("new entities keep their display names", async () => {
   const graph = await readGraph([["Q1", "near", "Q2"]], { names: Buffer.from("Q1\tUniverse\n") });
   const grown = await updateVectors(await accumulate(halves[0], SMALL), [], { graph });
@@ -219,7 +267,7 @@ test("nothing new gives the same vectors back, and says so", async () => {
   const told = [];
   expect(await updateVectors(old, halves[0], { graph: facts[0], onReport: (report) => told.push(report) })).toBe(old);
   expect(await mergeVectors([old, old], { onNotice: (notice) => told.push(notice) })).toBe(old);
-  expect(told).toEqual([{ changed: false, newLabels: 0, repeats: 29 }, expect.stringContaining("nothing new")]);
+  expect(told).toMatchObject([{ changed: false, newLabels: 0, repeats: 29 }, expect.stringContaining("nothing new")]);
   await expect(updateVectors(old, "no-such-file.txt")).rejects.toThrow("no such file");
 });
 

@@ -75,8 +75,10 @@ function passageEnd(text: string): number {
 
 export async function* readPlainText(texts: AsyncIterable<string>): AsyncGenerator<Document> {
   let held = "";
+  let afterCr = false;
   for await (const text of texts) {
-    held += text.replaceAll("\r", "\n");
+    held += text.slice(afterCr && text.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
+    afterCr = text.endsWith("\r");
     while (held.length > 2 * PASSAGE) {
       const end = passageEnd(held);
       yield { text: held.slice(0, end) };

@@ -87,6 +87,7 @@ export class GraphReader {
   #fileCount = 0;
   #literals = 0;
   #namesUnused = false;
+  #hasBlankNodes = false;
   /** An `rdfs:label` may come before the first fact of its subject, so they all wait here. */
   readonly #named = { subjects: new StringSet(), texts: new StringList(), best: [] as number[], ranks: [] as number[] };
 
@@ -109,6 +110,7 @@ export class GraphReader {
       if (isGraph(one)) {
         this.parts.push({ graph: one });
         this.#titles.push(one.name);
+        if (one.report?.hasBlankNodes) this.#hasBlankNodes = true;
       } else if (isSplitFiles(one)) {
         this.parts.push({ folder: { ...one, negatives: {}, names: [] } });
         if (one.train) this.#titles.push(typeof one.train === "string" ? one.train.split("?")[0] : "<splits>");
@@ -170,6 +172,7 @@ export class GraphReader {
       collector: this.collector,
       badLines: this.#badLines,
       scope: this.#fileCount++,
+      onBlankNode: () => (this.#hasBlankNodes = true),
       onLiteral: (subject, name) => {
         this.#literals++;
         if (!name) return;
@@ -221,6 +224,7 @@ export class GraphReader {
       repeats: 0,
       filtered: 0,
       ...(this.#namesUnused && { namesUnused: true }),
+      ...(this.#hasBlankNodes && { hasBlankNodes: true }),
       ...counts,
     };
   }

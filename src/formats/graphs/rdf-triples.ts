@@ -13,6 +13,7 @@ export interface RdfReading extends Reading {
   base?: string;
   /** Counts files from 0, to keep their blank nodes apart. */
   scope: number;
+  onBlankNode(): void;
   /** Called for each statement that is left out because its object is no entity. `rdfs:label` gives a `name`. */
   onLiteral(subject: string, name?: { text: string; language: string }): void;
 }
@@ -53,7 +54,10 @@ class Statements {
     // No label in a file has `[` or `@`, so neither an unnamed node nor one of another file can meet it.
     const scope = reading.scope > 0 ? `@${reading.scope + 1}` : "";
     let unnamed = 0;
-    const blankNode = (name?: string) => DataFactory.blankNode((name?.slice(1) ?? `[${++unnamed}]`) + scope);
+    const blankNode = (name?: string) => {
+      reading.onBlankNode();
+      return DataFactory.blankNode((name?.slice(1) ?? `[${++unnamed}]`) + scope);
+    };
     const factory = { ...DataFactory, blankNode };
     this.parser = new Parser({ format: SYNTAXES[format], baseIRI: reading.base, blankNodePrefix: "b", factory });
   }

@@ -1,10 +1,11 @@
 // Several knowledge bases as one graph: their labels kept apart, and their entities aligned.
 import { InputError, OptionError } from "../../core/errors.js";
 import type { Files, Source } from "../../core/io.js";
-import { Labels } from "../../core/labels.js";
-import { vocabularyOf } from "../../graph/align.js";
+import type { Labels } from "../../core/labels.js";
+import { type Vocabulary, vocabularyOf } from "../../graph/align.js";
 import { checkFilters } from "../../graph/filter.js";
 import { type Graph, type ReadReport, selectFacts, type Triple } from "../../graph/graph.js";
+import { relabel } from "../../graph/relabel.js";
 import { markSameAs, SAME_AS } from "../../graph/same-as.js";
 import { BadLines } from "../bytes/bad-lines.js";
 import { uncompressedName } from "../bytes/file-names.js";
@@ -17,6 +18,8 @@ export interface ReadSourcesOptions extends ReadGraphOptions {
   separate?: boolean | readonly string[];
   /** Two columns: labels of one entity. Each row becomes an `owl:sameAs` statement. */
   alignment?: Source | readonly (readonly [string, string])[];
+  /** The model that the graph is to update, so that the alignment and `owl:sameAs` find its entities too. */
+  alignWith?: Vocabulary;
 }
 
 /** What a table has where an entity has no counterpart. */
@@ -25,12 +28,15 @@ const NO_MATCH = /^(-+|\?|#?n\/?a|nan|null|none|nil)$/i;
 const MOST_JOINED = 8;
 const PREDICATE = /^=$|(same[ _]?as|exactMatch)>?$/i;
 
-/** A source, whose labels get a suffix. */
-interface Member {
-  graph: Graph;
+/** The entities of a source, whose labels get a suffix. */
+interface Namespace {
   suffix: string;
-  /** The entities that it says more about than what they equal. */
-  described: Labels;
+  /** The whole label of an entity that the source says more about than what it equals. */
+  find(text: string): string | undefined;
+}
+
+interface Member extends Namespace {
+  graph: Graph;
 }
 
 function tagsOf(graphs: Graph[], separate: true | readonly string[]): readonly string[] {
@@ -43,14 +49,15 @@ function tagsOf(graphs: Graph[], separate: true | readonly string[]): readonly s
   );
 }
 
-function withSuffix(labels: Labels, suffix: string): Labels {
-  const tagged = Labels.from(Array.from(labels, (label) => label + suffix));
-  for (const [prefix, iri] of labels.prefixes) tagged.addPrefix(prefix, iri);
-  for (let id = 0; labels.named && id < labels.size; id++) {
-    const aliases = labels.aliasesOf(id).map((alias) => alias + suffix);
-    tagged.setName(id, labels.nameOf(id), aliases);
-  }
-  return tagged;
+/** A model's sources. Their tags show in its relations, whose own labels seldom have an `@`. */
+function earlierSources({ entities, relations }: Vocabulary): Namespace[] {
+  const suffixes = new Set(Array.from(relations, (label) => /@[^@]+$/.exec(label)?.[0] ?? ""));
+  return Array.from(suffixes, (suffix) => ({ suffix, find: (text) => labelIn(entities, text + suffix) }));
+}
+
+function labelIn(labels: Labels, text: string, suffix = ""): string | undefined {
+  const id = labels.findIri(text);
+  return id < 0 ? undefined : labels.at(id) + suffix;
 }
 
 /** Gathers `owl:sameAs` statements between the members' entities. */
@@ -61,7 +68,7 @@ class Links {
   /** For each such label, the entities that it joins. */
   readonly joined = new Map<string, Set<string>>();
 
-  constructor(private readonly members: Member[]) {}
+  constructor(private readonly members: Namespace[]) {}
 
   /** Where several members have a label, the first is taken from `home` and the second from another. */
   add(first: string, second: string, home?: Member): void {
@@ -77,13 +84,13 @@ class Links {
     this.triples.push([head?.label ?? first, SAME_AS, tail?.label ?? second]);
   }
 
-  #find(typed: string, members: Member[]) {
+  #find(typed: string, members: Namespace[]) {
     const tagged = members.find(({ suffix }) => suffix && typed.endsWith(suffix));
     const tries = members.map((member) => ({ member, text: typed }));
     if (tagged) tries.unshift({ member: tagged, text: typed.slice(0, -tagged.suffix.length) });
     for (const { member, text } of tries) {
-      const id = member.described.findIri(text);
-      if (id >= 0) return { member, label: member.described.at(id) + member.suffix };
+      const label = member.find(text);
+      if (label !== undefined) return { member, label };
     }
     return undefined;
   }
@@ -97,7 +104,8 @@ function separated(member: Member, links: Links): Graph {
   for (let at = 0; at < facts.length; at += 3) {
     if (isSameAs[facts[at + 1]]) links.add(entities.at(facts[at]), entities.at(facts[at + 2]), member);
   }
-  const labels = { entities: withSuffix(entities, suffix), relations: withSuffix(relations, suffix) };
+  const tagged = (label: string) => label + suffix;
+  const labels = { entities: relabel(entities, tagged), relations: relabel(relations, tagged) };
   return { ...graph, ...labels, facts: ordinaryFacts(graph) };
 }
 
@@ -138,6 +146,7 @@ function sumReports(reports: Partial<ReadReport>[]): ReadReport {
   return {
     ...Object.fromEntries(sums),
     skippedExamples: reports.flatMap(({ skippedExamples = [] }) => skippedExamples),
+    ...(reports.some(({ hasBlankNodes }) => hasBlankNodes) && { hasBlankNodes: true }),
   };
 }
 
@@ -149,13 +158,13 @@ export async function readSources(files: Files, source: GraphSource, options: Re
   const graphs: Graph[] = [];
   for (const one of separate ? listSources(source) : [source]) graphs.push(await readGraph(files, one, reading));
   const tags = separate ? tagsOf(graphs, separate) : undefined;
-  const members = graphs.map((graph, at) => ({
-    graph,
-    suffix: tags ? `@${tags[at]}` : "",
-    described: tags ? vocabularyOf(ordinaryFacts(graph), graph).entities : graph.entities,
-  }));
+  const members = graphs.map((graph, at): Member => {
+    const suffix = tags ? `@${tags[at]}` : "";
+    const described = tags ? vocabularyOf(ordinaryFacts(graph), graph).entities : graph.entities;
+    return { graph, suffix, find: (text) => labelIn(described, text, suffix) };
+  });
 
-  const links = new Links(members);
+  const links = new Links([...members, ...(options.alignWith ? earlierSources(options.alignWith) : [])]);
   const parts = tags ? members.map((member) => separated(member, links)) : graphs;
   const aligned = alignment === undefined ? {} : await readAlignment(files, links, options);
   const filters = { minEntityFacts, minRelationFacts, keepRelations, dropRelations };

@@ -36,6 +36,7 @@ export async function updateModel(model: Model, facts: GraphSource, options: Upd
 
 /** A vector for an entity that the model lacks, from its facts: `{ relation, tail }` or `{ head, relation }`. */
 export async function inferVector(model: Model, facts: readonly OpenFact[], options: RunOptions = {}) {
+  if (!model?.weights) throw new OptionError("inferVector takes a graph model. For vectors, use updateVectors.");
   return (await import("../../update/infer.js")).inferVector(model, facts, options);
 }
 
@@ -49,5 +50,8 @@ export async function updateVectors(vectors: Vectors, corpus: CorpusSource, opti
 
 /** Joins vectors that were accumulated apart with the same settings. The first one's labels keep their ids. */
 export async function mergeVectors(shards: readonly Vectors[], options: MergeOptions = {}): Promise<Vectors> {
+  if (!Array.isArray(shards) || !shards.every((shard) => shard?.rows)) {
+    throw new OptionError("mergeVectors takes a list of vectors. For a graph model, use updateModel.");
+  }
   return (await import("../../update/merge.js")).mergeVectors(platform, shards, options);
 }
