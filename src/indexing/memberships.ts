@@ -55,7 +55,7 @@ export async function readMemberships(job: Job, shards: readonly Attachments[], 
   for (const source of WEIGHED_BY_RARITY) {
     const counter = new PairCounter(job, labels.size);
     for (const [index, ids] of places.entries()) {
-      const { data } = await shards[index].tensor(`memberships.${source}`);
+      const data = await shards[index].words(`memberships.${source}`);
       for (let at = 0; at < data.length; at += 3) counter.add(ids[data[at]], ids[data[at + 1]], data[at + 2]);
     }
     const matrix = await counter.finish();

@@ -81,8 +81,8 @@ export const readRedirectTitles = (shard: Attachments) => readLabels(shard, "res
 
 export async function readRedirects(shard: Attachments): Promise<Pairs> {
   const [titles, targets] = [await readRedirectTitles(shard), await readLabels(shard, "reserve.targets")];
-  const { data } = await shard.tensor("reserve.target_ids");
-  return (visit) => data.forEach((target: number, id: number) => visit(titles.at(id), targets.at(target)));
+  const ids = await shard.words("reserve.target_ids");
+  return (visit) => ids.forEach((target, id) => visit(titles.at(id), targets.at(target)));
 }
 
 export function reserveTensors(

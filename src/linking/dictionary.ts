@@ -126,11 +126,7 @@ export async function readDictionary(vectors: Vectors): Promise<Dictionary> {
       "These vectors have no anchor dictionary, which linking needs. Make vectors that have one with kbvec accumulate, from a MediaWiki dump, JSON lines with links, or a graph.",
     );
   }
-  async function column(name: string): Promise<Uint32Array> {
-    const { data } = await attachments.tensor(`anchors.${name}`);
-    if (data instanceof Uint32Array) return data;
-    throw damaged(attachments.name, `"anchors.${name}" has the wrong type`);
-  }
+  const column = (name: string) => attachments.words(`anchors.${name}`);
   const dictionary = {
     entities: await readLabels(attachments, "anchors.entities"),
     phrases: new Phrases(await readLabels(attachments, "anchors.words"), new PairIds(await column("phrases"))),

@@ -78,7 +78,7 @@ export async function joinReserves(job: Job, shards: readonly Attachments[]) {
     await job.step("joining rare labels", index / parts.length);
     for (const name of LISTS) {
       const list = lists[name];
-      eachPair((await shard.tensor(`reserve.${name}`)).data as Uint32Array, (first, second, weight) => {
+      eachPair(await shard.words(`reserve.${name}`), (first, second, weight) => {
         const row = standsFor[ids[first]];
         const column = standsFor[ids[second]];
         const isTwoPairs = name !== "directed" && first !== second;

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { damaged } from "../formats/stored/header.js";
 import type { Tensor, TensorSource } from "../formats/stored/tensors.js";
 
 /** Tensors that are saved with the vectors, such as an anchor dictionary. A stored one is read when first asked for. */
@@ -33,6 +34,13 @@ export class Attachments implements TensorSource {
     const tensor = typeof held === "function" ? held() : held;
     this.#tensors.set(name, tensor);
     return tensor;
+  }
+
+  /** A tensor that must hold 32-bit whole numbers. */
+  async words(name: string): Promise<Uint32Array> {
+    const { data } = await this.tensor(name);
+    if (data instanceof Uint32Array) return data;
+    throw damaged(this.name, `"${name}" has the wrong type`);
   }
 
   async all(): Promise<Record<string, Tensor>> {
