@@ -1,7 +1,7 @@
 // Which documents and facts vectors have been made from, so that an update counts none of them twice.
 import { type Graph, selectFacts } from "../graph/graph.js";
-import { isRedirect, type Page } from "../text/document.js";
-import { type Digest, hasDigest, loadDigest, partsOf } from "../vectors/digests.js";
+import { type Document, isRedirect, type Page } from "../text/document.js";
+import { type Digest, hasDigest, knownStart, loadDigest, partsOf } from "../vectors/digests.js";
 import type { Pairs } from "../formats/sets/class-pairs.js";
 import type { Material } from "./corpus.js";
 
@@ -61,9 +61,18 @@ export class Ledger {
 
   async *#siftPages(pages: AsyncIterable<Page>): AsyncGenerator<Page> {
     for await (const page of pages) {
-      if (isRedirect(page) || this.#admits(...partsOf(page))) yield page;
+      const unseen = isRedirect(page) ? page : await this.#unseen(page);
+      if (unseen) yield unseen;
     }
     this.isRead = true;
+  }
+
+  /** Plain text, which alone has no list of links, grows by lines at its end. Blank ones are nothing new. */
+  async #unseen(page: Document): Promise<Document | undefined> {
+    const known = page.links || this.earlier.length === 0 ? 0 : await knownStart(this.earlier, page.text);
+    const text = page.text.slice(known);
+    const whole = text.trim() === "" && known > 0 ? { ...page, text: page.text.slice(0, known) } : page;
+    return this.#admits(...partsOf(whole)) ? { ...page, text } : undefined;
   }
 
   #siftGraph(graph: Graph): Graph {

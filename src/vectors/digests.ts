@@ -9,17 +9,31 @@ const LEDGER = "ledger";
 
 export type Digest = (parts: readonly string[]) => number;
 
+const joined = (parts: readonly string[]) => parts.join("\0");
+const shortened = (hash: bigint) => Number(hash >> 11n);
+
 export async function loadDigest(): Promise<Digest> {
   const { h64 } = await xxhash();
-  return (parts) => Number(h64(parts.join("\0")) >> 11n);
+  return (parts) => shortened(h64(joined(parts)));
 }
 
+/** The text comes last, so that a digest can grow with it. */
 export const partsOf = ({ title, text, links }: Document): string[] => [
   "",
   title ?? "",
-  text,
   String(links?.length ?? 0),
+  text,
 ];
+
+/** How much of a plain text, in whole lines from its start, was a document of its own before. */
+export async function knownStart(sorted: Float64Array, text: string): Promise<number> {
+  const hash = (await xxhash()).create64().update(joined(partsOf({ text: "" })));
+  let length = 0;
+  for (const { 0: piece, index } of text.matchAll(/[^\n]+|\n/g)) {
+    if (hasDigest(sorted, shortened(hash.update(piece).digest()))) length = index + piece.length;
+  }
+  return length;
+}
 
 export async function readDigests(attachments: Attachments): Promise<Float64Array> {
   return Float64Array.from(attachments.has(LEDGER) ? (await attachments.tensor(LEDGER)).data : []);

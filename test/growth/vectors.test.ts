@@ -61,6 +61,14 @@ test("plain vectors that grew, or were merged, are those of one run over everyth
   expect(await bytesOf(old)).toEqual(stored);
 });
 
+test.each(["\n", "\r\n"])("a text file that grows by lines adds only those, with %j between them", async (end) => {
+  const lines = ["the cat sat down", "the dog 😀 sat up", "a cat and a dog", "down the road", "up the hill"];
+  const upTo = (count, last = end) => file("notes.txt", lines.slice(0, count).join(end) + last);
+  let vectors = await accumulate(upTo(2, ""), PLAIN);
+  for (const count of [2, 3, 5]) vectors = await updateVectors(vectors, upTo(count));
+  await expectAlike(vectors, await accumulate(upTo(5), PLAIN));
+});
+
 const randomText = fc.array(fc.nat(40), { minLength: 2, maxLength: 30 }).map((ids) => ids.map((id) => `w${id}`));
 const randomDocument = fc.tuple(fc.nat(9), randomText, fc.nat(12)).map(([title, words, target]) => ({
   title: `E${title}`,
