@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { Files } from "./io.js";
 
 /** A started worker, as the thread that started it sees it. */
