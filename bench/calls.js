@@ -74,7 +74,6 @@ export async function timeCalls({ files, fact: [head, relation, tail] }, api = g
   await timed("linker.link", () => linker.link(text));
   await timed("linker.lookUp", () => linker.lookUp("United States"));
   await timed("linkFile", () => drain(api.linkFile(vectors, files.text)));
-  await timed("fitLinker", () => api.fitLinker(vectors, files.corpus));
   const facts = await timed("extract", () => drain(api.extract(files.more)));
   await timed("writeExtracted", () => bytesOf((target) => api.writeExtracted(facts, target)));
   await timed("tuneCorpus", () => api.tuneCorpus(files.corpus, { trials: 1, dim: 50 }));
