@@ -39,7 +39,8 @@ async function attempt(name, work) {
 
 function rowsOf({ target, goals, ours }) {
   return goals.map((goal) => {
-    const point = goal.reached ?? ours.at(-1);
+    const [measure] = Object.keys(goal.scores);
+    const point = goal.reached ?? ours.toSorted((a, b) => b.scores[measure] - a.scores[measure])[0];
     const scoresOf = ({ scores }) => Object.keys(goal.scores).map((name) => scores[name].toFixed(3).replace(/^0/, ""));
     const cells = (each) => [scoresOf(each).join(" / "), each.seconds.toFixed(each.seconds < 50 ? 1 : 0)];
     const lead = goal.reached ? goal.seconds / point.seconds : 0;
